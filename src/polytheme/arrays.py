@@ -1,0 +1,25 @@
+"""Array types, and arithmetic that gives the same bits in any batch or thread count."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+
+_GRID = 2048
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale rows to length 1, and round them to multiples of 1/2048.
+
+    Every partial sum in a product of two such rows is a multiple of 2**-22 below 4, which
+    float32 holds exactly. So cosines do not depend on the order in which BLAS adds.
+    """
+    lengths = np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
+    scaled = vectors * (_GRID / np.maximum(lengths, 1e-6))
+    rounded: Floats = np.rint(scaled, out=scaled).astype(np.float32, copy=False)
+    rounded /= _GRID
+    return rounded

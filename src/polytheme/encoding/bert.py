@@ -1,0 +1,90 @@
+"""Run a BERT-layout encoder on all cores."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from polytheme.arrays import Floats
+from polytheme.encoding.runtime import open_session, thread_count
+from polytheme.encoding.store import DEFAULT_NAME, prepare
+
+T = TypeVar("T")
+
+_BATCH_TOKENS = 256
+_WINDOW_TOKENS = 256
+
+
+class Bert:
+    """An encoder whose vector for a text does not depend on the other texts."""
+
+    def __init__(self, folder: Path) -> None:
+        self.about: dict[str, Any] = json.loads((folder / "about.json").read_bytes())
+        self._session = open_session(folder / "graph.onnx")
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        # "[SEP]" in a user's text is just text.
+        self._tokenizer.encode_special_tokens = True
+
+    def tokenize(self, texts: Sequence[str]) -> list[Any]:
+        """Return the tokenizer's encodings, with `ids` and character `offsets`."""
+        return list(self._tokenizer.encode_batch(list(texts)))
+
+    def run(
+        self, ids: Sequence[Sequence[int]], use: Callable[[list[int], Floats, Floats], T]
+    ) -> Iterator[T]:
+        """Yield `use(rows, last states, parser's states)` for batches of equal length.
+
+        One single-threaded run per core is faster than threads inside a run.
+        """
+        by_length = defaultdict(list)
+        for row, tokens in enumerate(ids):
+            by_length[len(tokens)].append(row)
+        batches = [
+            rows[start : start + size]
+            for length, rows in sorted(by_length.items(), reverse=True)
+            for size in [max(1, _BATCH_TOKENS // length)]
+            for start in range(0, len(rows), size)
+        ]
+
+        def work(rows: list[int]) -> T:
+            tokens = np.array([ids[row] for row in rows], dtype=np.int64)
+            return use(rows, *self._session.run(None, {"ids": tokens}))
+
+        with ThreadPoolExecutor(thread_count()) as pool:
+            yield from pool.map(work, batches)
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """Return one unit vector per text. A long text is read in windows, and averaged."""
+        width = min(_WINDOW_TOKENS, self.about["max_tokens"]) - 2
+        owners, windows = [], []
+        for row, encoding in enumerate(self.tokenize(texts)):
+            first, *middle, last = encoding.ids
+            for start in range(0, max(len(middle), 1), width):
+                owners.append(row)
+                windows.append([first, *middle[start : start + width], last])
+
+        def pool(rows: list[int], states: Floats, _: Floats) -> tuple[list[int], Floats]:
+            return rows, states[:, 0] if self.about["first_token"] else states.sum(axis=1)
+
+        pooled = np.zeros((len(windows), self.about["width"]), np.float32)
+        for rows, vectors in self.run(windows, pool):
+            pooled[rows] = vectors
+        sums = np.zeros((len(texts), pooled.shape[1]), np.float32)
+        np.add.at(sums, owners, pooled)
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+
+
+_open = cache(Bert)
+
+
+def open_bert(source: str = DEFAULT_NAME, revision: str | None = None) -> Bert:
+    """Return the encoder for a folder or a name on huggingface.co, loaded once per process."""
+    return _open(prepare(source, revision))

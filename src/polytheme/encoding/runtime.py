@@ -1,0 +1,32 @@
+"""ONNX Runtime, set up for repeatable results and no telemetry."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from polytheme.errors import InputError
+
+
+def open_session(path: Path) -> Any:
+    """Open a graph that runs on the calling thread. Sessions are safe to share."""
+    # The official builds report usage to Microsoft unless this is set before they load.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # The graphs are fused already, and the optimiser's choices change between releases.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def thread_count() -> int:
+    """Return POLYTHEME_THREADS, or else the number of cores that this process may use."""
+    if setting := os.environ.get("POLYTHEME_THREADS"):
+        if not setting.isdecimal() or int(setting) < 1:
+            raise InputError(f"POLYTHEME_THREADS is {setting!r}. Set it to 1 or more, or unset it.")
+        return int(setting)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""Language analysis: sentences, words, the parse, statements and aspects."""
