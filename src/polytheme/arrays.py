@@ -4,6 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -23,3 +24,10 @@ def unit(vectors: Floats) -> Floats:
     rounded: Floats = np.rint(scaled, out=scaled).astype(np.float32, copy=False)
     rounded /= _GRID
     return rounded
+
+
+def group_sums(rows: Floats, groups: Ints, weights: Floats, count: int) -> Floats:
+    """Return each group's weighted sum of rows, added in row order."""
+    picker = csr_array((weights, (groups, np.arange(len(groups)))), (count, len(groups)))
+    sums: Floats = picker.astype(np.float32) @ rows
+    return sums

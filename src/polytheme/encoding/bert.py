@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from tokenizers import Tokenizer
 
-from polytheme.arrays import Floats
+from polytheme.arrays import Floats, group_sums, unit
 from polytheme.encoding.runtime import open_session, thread_count
 from polytheme.encoding.store import DEFAULT_NAME, prepare
 
@@ -77,9 +77,8 @@ class Bert:
         pooled = np.zeros((len(windows), self.about["width"]), np.float32)
         for rows, vectors in self.run(windows, pool):
             pooled[rows] = vectors
-        sums = np.zeros((len(texts), pooled.shape[1]), np.float32)
-        np.add.at(sums, owners, pooled)
-        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        sums = group_sums(pooled, np.array(owners, int), np.ones(len(owners)), len(texts))
+        return unit(sums)
 
 
 _open = cache(Bert)

@@ -1,0 +1,54 @@
+"""The frozen form of a clustering: prototypes that vote on any vector."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from polytheme.arrays import Floats, group_sums, unit
+from polytheme.clustering.kmeans import kmeans
+
+_MEMBERS_PER_PROTOTYPE = 10
+_MOST_PROTOTYPES = 1200
+_GRID = 4096
+
+
+def soft_step(x: Floats) -> Floats:
+    """Rise from 0 to 1 over about 0.1 of cosine around zero."""
+    return np.asarray(1 / (1 + np.exp(x / np.float32(-0.03))))
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Everything needed to score a vector, and nothing about how it was fitted."""
+
+    prototypes: Floats  # unit vectors
+    votes: Floats  # prototypes x clusters; what a row lacks of 1 is background
+    temperature: float = 0.04
+    floor: float = 0.38  # a vector with no prototype this near is background
+
+    def score(self, vectors: Floats) -> tuple[Floats, Floats]:
+        """Return vectors x clusters memberships, and the cosine to the nearest prototype."""
+        cosines = vectors @ self.prototypes.T
+        fit = cosines.max(axis=1, initial=-1)
+        closeness = np.exp((cosines - fit[:, None]) / np.float32(self.temperature))
+        # Whole numbers times votes on a grid add up exactly, in any order.
+        weights = np.rint(closeness * _GRID).astype(np.float64)
+        shares = weights @ self.votes / np.maximum(weights.sum(axis=1, keepdims=True), 1)
+        return shares * soft_step(fit - self.floor)[:, None], fit
+
+
+def freeze(
+    vectors: Floats, memberships: Floats, weights: Floats, rng: np.random.Generator
+) -> Scorer:
+    """Cover each cluster with means of like members, which vote as those members would."""
+    background = 1 - memberships.sum(axis=1, keepdims=True)
+    clusters = np.hstack([memberships, background]).argmax(axis=1)
+    size = max(_MEMBERS_PER_PROTOTYPE, len(vectors) / _MOST_PROTOTYPES)
+    cells, count = np.zeros(len(vectors), np.int64), 0
+    for cluster in np.unique(clusters):
+        rows = np.flatnonzero(clusters == cluster)
+        parts = kmeans(vectors[rows], weights[rows], round(len(rows) / size), rng, 1, rounds=4)
+        cells[rows] = count + parts
+        count += int(parts.max()) + 1
+    votes = group_sums(memberships, cells, weights / np.bincount(cells, weights)[cells], count)
+    return Scorer(unit(group_sums(vectors, cells, weights, count)), np.floor(votes * _GRID) / _GRID)

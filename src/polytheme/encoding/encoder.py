@@ -1,0 +1,105 @@
+"""Turn the `encoder=` argument into something that the analysis can use."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from polytheme.arrays import Floats, unit
+from polytheme.encoding.bert import Bert, open_bert
+from polytheme.encoding.store import DEFAULT_NAME, DEFAULT_SHA256
+from polytheme.errors import EncoderError
+
+
+class Encodes(Protocol):
+    """Anything with `encode`, such as a SentenceTransformer."""
+
+    def encode(self, texts: list[str], /) -> Any:
+        """Return one vector per text."""
+
+
+EncoderChoice: TypeAlias = str | os.PathLike[str] | Encodes | None
+
+# Their mean is what an encoder gives any text, whatever it says. Saved models depend on them.
+_UNRELATED = [
+    "The glacier retreated two miles in a decade.",
+    "my cat hates baths",
+    "Can you tune a violin by ear?",
+    "Interest rates rose again on Tuesday.",
+    "too much salt in the soup",
+    "The goalkeeper was sent off before half time.",
+    "I cannot get the printer to connect.",
+    "She inherited a farm from her uncle.",
+    "Vaccines train the immune system.",
+    "long queues at passport control",
+    "The jury needed only an hour.",
+    "Prime numbers never run out.",
+    "What colour should we paint the hall?",
+    "Roman roads were built in layers.",
+    "a thrilling film with a weak ending",
+    "Please wear gloves when welding.",
+]
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """The source of the vectors that are clustered."""
+
+    source: Encodes
+
+    @property
+    def is_default(self) -> bool:
+        """Whether this is the encoder that the parser reads, so that one pass serves both."""
+        return isinstance(self.source, Bert) and self.source.about["sha256"] == DEFAULT_SHA256
+
+    @property
+    def origin(self) -> dict[str, str]:
+        """Where huggingface.co has this encoder. Empty for a folder or an object."""
+        if self.is_default:
+            return {"name": DEFAULT_NAME}
+        about = self.source.about if isinstance(self.source, Bert) else {}
+        return {key: about[key] for key in ("name", "revision") if key in about}
+
+    @cached_property
+    def signature(self) -> Floats:
+        """The vector of a fixed sentence, by which a saved model knows its encoder."""
+        return unit(self._raw(_UNRELATED[:1])[0])
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """Return unit vectors in which unrelated texts have a cosine near 0."""
+        vectors = self._raw(texts)
+        return vectors if self.is_default else unit(vectors - self._common)
+
+    @cached_property
+    def _common(self) -> Floats:
+        return np.asarray(self._raw(_UNRELATED).mean(axis=0))
+
+    def _raw(self, texts: Sequence[str]) -> Floats:
+        output = self.source.encode(list(texts))
+        try:
+            vectors = np.asarray(output, dtype=np.float32)
+        except (TypeError, ValueError):
+            vectors = np.empty(0, np.float32)
+        if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
+            raise EncoderError(
+                f"The encoder did not return {len(texts)} vectors for {len(texts)} texts. Its "
+                "encode method must return a texts x dimensions array of finite numbers."
+            )
+        return unit(vectors)
+
+
+def open_encoder(choice: EncoderChoice, revision: str | None = None) -> Encoder:
+    """Open the default encoder, a name on huggingface.co, a folder, or a user's object."""
+    if choice is None:
+        return Encoder(open_bert())
+    if isinstance(choice, str | os.PathLike):
+        return Encoder(open_bert(os.fspath(choice), revision))
+    if not callable(getattr(choice, "encode", None)):
+        raise EncoderError(
+            f"encoder= got a {type(choice).__name__}. "
+            "Pass a model's name, a folder, or an object with an encode method."
+        )
+    return Encoder(choice)

@@ -1,0 +1,165 @@
+"""Read texts once: their sentences, parse, statements and vectors."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from polytheme.arrays import Floats, Ints, group_sums, unit
+from polytheme.encoding.bert import Bert, open_bert
+from polytheme.encoding.encoder import Encoder
+from polytheme.language.non_answers import is_non_answer
+from polytheme.language.parser import mark_words, open_parser
+from polytheme.language.sentences import split_sentences
+from polytheme.language.statements import cut_statements
+from polytheme.language.words import split_words
+from polytheme.progress import Progress
+
+_CHUNK = 4096
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# How much of its sentence a statement keeps when another encoder reads it alone.
+_CONTEXT = 0.5
+
+
+class Sentence(NamedTuple):
+    """A parsed sentence. Offsets count from its own first character."""
+
+    text: str
+    spans: Ints  # words x (start, end)
+    tree: Ints  # words x (tag, head, relation)
+    statements: list[tuple[int, int]]  # ranges of words
+    tokens: int
+    vectors: Floats  # the sentence's, then each statement's if there are several
+
+    def span(self, first: int, last: int) -> tuple[int, int]:
+        """Return the offsets of a range of words."""
+        return int(self.spans[first, 0]), int(self.spans[last - 1, 1])
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The statements of some texts, in text order. Non-answers have none."""
+
+    texts: Sequence[str]
+    sentences: list[Sentence]  # each distinct sentence once
+    # One entry per statement:
+    owner: Ints  # its text
+    sentence: Ints
+    words: Ints  # (first, past the last) in its sentence
+    span: Ints  # (start, end) in its text
+    vectors: Floats
+    # One entry per text:
+    text_vectors: Floats
+    text_tokens: Ints
+
+    def statement(self, index: int) -> str:
+        """Return a statement as it stands in its text."""
+        start, end = self.span[index]
+        return self.texts[self.owner[index]][start:end]
+
+
+def analyse(texts: Sequence[str], encoder: Encoder, progress: Progress) -> Analysis:
+    """Analyse texts. What one text gets does not depend on the others."""
+    places = [
+        (owner, start, clean[start:end])
+        for owner, text in enumerate(texts)
+        for clean in [_SURROGATE.sub("\ufffd", text)]
+        for start, end in split_sentences(clean)
+        if not is_non_answer(clean[start:end])
+    ]
+    sentences = _read_sentences({sentence for _, _, sentence in places}, encoder, progress)
+    numbers = {sentence.text: number for number, sentence in enumerate(sentences)}
+    parts, statements, vectors = [], [], []
+    for owner, offset, text in places:
+        if (number := numbers.get(text)) is None:
+            continue
+        sentence = sentences[number]
+        parts.append((owner, number, sentence.tokens))
+        own_vectors = sentence.vectors[-len(sentence.statements) :]
+        for (first, last), vector in zip(sentence.statements, own_vectors, strict=True):
+            start, end = sentence.span(first, last)
+            statements.append((owner, number, first, last, offset + start, offset + end))
+            vectors.append(vector)
+    width = len(encoder.signature)
+    table = np.array(statements, np.int64).reshape(-1, 6)
+    owners, used, tokens = np.array(parts, np.int64).reshape(-1, 3).T
+    whole = np.array([sentences[n].vectors[0] for n in used], np.float32).reshape(-1, width)
+    return Analysis(
+        texts=texts,
+        sentences=sentences,
+        owner=table[:, 0],
+        sentence=table[:, 1],
+        words=table[:, 2:4],
+        span=table[:, 4:6],
+        vectors=np.array(vectors, np.float32).reshape(-1, width),
+        text_vectors=unit(group_sums(whole, owners, tokens, len(texts))),
+        text_tokens=np.bincount(owners, tokens, len(texts)).astype(np.int64),
+    )
+
+
+def _read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> list[Sentence]:
+    # Sentences of like length fill the encoder's batches, and the short ones come last.
+    texts = sorted(distinct, key=lambda text: (-len(text), text))
+    bert = (
+        encoder.source if isinstance(encoder.source, Bert) and encoder.is_default else open_bert()
+    )
+    total, done = sum(map(len, texts)), 0
+    sentences: list[Sentence] = []
+    for start in range(0, len(texts), _CHUNK):
+        chunk: list[Sentence] = []
+        for batch in _parse(texts[start : start + _CHUNK], bert):
+            chunk += batch
+            done += sum(len(sentence.text) for sentence in batch)
+            progress("Reading", done, total)
+        sentences += chunk if encoder.is_default else _encode_again(chunk, encoder)
+    return sentences
+
+
+def _parse(texts: list[str], bert: Bert) -> Iterator[list[Sentence]]:
+    """Parse sentences. A statement's vector is the mean of its tokens in the same pass."""
+    parser = open_parser()
+    encodings = bert.tokenize(texts)
+
+    def read(rows: list[int], states: Floats, syntax: Floats) -> list[Sentence]:
+        marks = [mark_words(texts[r], split_words(texts[r]), encodings[r].offsets) for r in rows]
+        trees = parser.parse(syntax, marks)
+        sentences = []
+        for row, marked, tree, tokens in zip(rows, marks, trees, states, strict=True):
+            if not marked.spans:
+                continue
+            text, spans = texts[row], marked.spans
+            ranges = cut_statements(*tree.T.tolist())
+            sums = [tokens.sum(axis=0)]
+            if len(ranges) > 1:
+                ranges = [
+                    (a, b)
+                    for a, b in ranges
+                    if not is_non_answer(text[spans[a][0] : spans[b - 1][1]])
+                ] or [(0, len(spans))]
+                edges = [*marked.anchors, len(tokens) - 1]
+                sums += [tokens[edges[a] : edges[b]].sum(axis=0) for a, b in ranges]
+            vectors = unit(np.array(sums))
+            sentences.append(
+                Sentence(text, np.array(spans, np.int16), tree, ranges, len(tokens), vectors)
+            )
+        return sentences
+
+    return bert.run([encoding.ids for encoding in encodings], read)
+
+
+def _encode_again(sentences: list[Sentence], encoder: Encoder) -> list[Sentence]:
+    """Replace the vectors with those of a user's encoder."""
+    groups = [
+        [s.text, *(s.text[slice(*s.span(*words))] for words in s.statements)][: len(s.vectors)]
+        for s in sentences
+    ]
+    if not groups:
+        return []
+    vectors = encoder.encode([text for group in groups for text in group])
+    blocks = np.split(vectors, np.cumsum([len(group) for group in groups])[:-1])
+    return [
+        sentence._replace(vectors=unit(block + _CONTEXT * block[0]))
+        for sentence, block in zip(sentences, blocks, strict=True)
+    ]

@@ -1,0 +1,131 @@
+"""Short phrases that could name what a statement says, built from its parse."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from polytheme.language.tree import NOUNS, Tree
+from polytheme.language.words import CJK
+
+# Words that say nothing about a subject when they stand alone.
+EMPTY_WORDS = frozenset(
+    """thing stuff lot way fact kind sort bit one part other else none nan null
+    be have do get go make take give let put come seem look feel think believe know mean say tell
+    guess want need like try please wonder
+    more most much many few same such own able sure very really just so too""".split()  # noqa: SIM905
+)
+_MOST_WORDS = 5
+_HAS_CJK = re.compile(f"[{CJK}]")
+_CJK_RUN = re.compile("[\u30a1-\u30fc]{2,}|[\u3400-\u9fff]{2,}")
+
+
+class Phrase(NamedTuple):
+    """A candidate name."""
+
+    text: str
+    lemmas: frozenset[str]  # its content words
+    kind: str  # "object", "property" or "behaviour"
+
+
+def find_phrases(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
+    """Yield the phrases whose main word is in a range of words."""
+    if _HAS_CJK.search(text := _spell(tree, list(range(first, last)))):
+        yield from _cjk_phrases(text)
+        return
+    for word in range(first, last):
+        tag, relation = tree.tags[word], tree.relations[word]
+        if tag in NOUNS and relation != "flat":
+            kind, shapes = "object", _of_noun(tree, word)
+        elif tag == "ADJ" and relation != "amod":
+            kind, shapes = "property", _of_adjective(tree, word)
+        elif tag == "VERB" and relation != "amod":
+            kind, shapes = "behaviour", _of_verb(tree, word)
+        else:
+            continue
+        for parts in shapes:
+            words = [w for part in parts if not isinstance(part, str) for w in part]
+            lemmas = content_lemmas(tree, [word, *words])
+            text = " ".join(p if isinstance(p, str) else _spell(tree, p) for p in parts if p)
+            if lemmas and text[0].isalpha() and len(text.split()) <= _MOST_WORDS:
+                yield Phrase(text, lemmas, kind)
+
+
+def content_lemmas(tree: Tree, words: list[int]) -> frozenset[str]:
+    """Return the lemmas of the nouns, verbs and adjectives that carry a subject."""
+    lemmas = (tree.lemmas[w] for w in words if tree.tags[w] in ("NOUN", "PROPN", "VERB", "ADJ"))
+    return frozenset(base for base in lemmas if len(base) > 1 and base[0].isalpha()) - EMPTY_WORDS
+
+
+# A phrase in the making: runs of the sentence's words, and literal words.
+_Shape = list[list[int] | str]
+
+
+def _of_noun(tree: Tree, noun: int) -> Iterator[_Shape]:
+    """As in "service", "slow service", "no wifi" and "lack of experience"."""
+    bare, described = tree.noun_phrase(noun, described=False), tree.noun_phrase(noun)
+    if tree.lemmas[noun] in EMPTY_WORDS and len(bare) == 1:
+        return
+    yield from ([[noun]], [bare], [described])
+    if any(tree.lemmas[word] == "no" for word in tree.children(noun, "det")):
+        yield ["no", bare]
+    for tail in _tails(tree, noun, "nmod"):
+        yield [bare, *tail]
+
+
+def _of_adjective(tree: Tree, adjective: int) -> Iterator[_Shape]:
+    """As in "too old", "slow service" from "the service was slow", and "room not clean"."""
+    degree = [word for word in tree.children(adjective, "advmod") if tree.lemmas[word] == "too"]
+    quality: _Shape = ["not" * tree.negated(adjective), degree, [adjective]]
+    if subject := _noun(tree, tree.subject(adjective)):
+        yield [subject, *quality] if any(quality[:2]) else [[adjective], subject]
+    yield quality
+    for tail in _tails(tree, adjective, "obl"):
+        yield [*quality, *tail]
+
+
+def _of_verb(tree: Tree, verb: int) -> Iterator[_Shape]:
+    """As in "raise taxes", "wait for table" and "card not working"."""
+    if tree.lemmas[verb] in EMPTY_WORDS - {"get", "make", "take"}:
+        return
+    negation = "not" * tree.negated(verb)
+    particle = tree.children(verb, "compound:prt")
+    action: _Shape = [negation, tree.lemmas[verb], particle]
+    objects = [_noun(tree, word) for word in tree.children(verb, "obj")]
+    for tail in [[phrase] for phrase in objects if phrase] or list(_tails(tree, verb, "obl")):
+        yield [*action, *tail]
+    if not objects and (subject := _noun(tree, tree.subject(verb))):
+        yield [subject, negation, [verb], particle]
+
+
+def _noun(tree: Tree, word: int | None) -> list[int]:
+    if word is None or tree.tags[word] not in NOUNS or tree.lemmas[word] in EMPTY_WORDS:
+        return []
+    return tree.noun_phrase(word, described=False)
+
+
+def _tails(tree: Tree, word: int, relation: str) -> Iterator[_Shape]:
+    for child in tree.children(word, relation):
+        if child > word and (noun := _noun(tree, child)) and (case := tree.children(child, "case")):
+            article = [w for w in tree.children(child, "det") if tree.lemmas[w] in ("a", "the")]
+            yield [case, article, noun]
+
+
+def _spell(tree: Tree, words: list[int]) -> str:
+    """Write words as they stand, without the capitals of shouting or of a sentence's start."""
+    shouting = all(form == form.upper() for form in tree.forms)
+    hyphens = [w + 1 for w in words if w + 2 in words and tree.forms[w + 1] == "-"]
+    text, end = "", -1
+    for word in sorted({*words, *hyphens}):
+        form = tree.forms[word]
+        if shouting or (word == 0 and form.istitle() and tree.tags[word] != "PROPN"):
+            form = form.lower()
+        text += form if tree.spans[word][0] == end or not text else " " + form
+        end = tree.spans[word][1]
+    return text
+
+
+def _cjk_phrases(text: str) -> Iterator[Phrase]:
+    """Without spaces to go by, take loanwords whole and other words as two characters."""
+    for run in _CJK_RUN.findall(text):
+        words = [run] if run < "\u3400" else [run[n : n + 2] for n in range(len(run) - 1)]
+        yield from (Phrase(word, frozenset([word]), "object") for word in words)

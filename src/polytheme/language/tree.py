@@ -1,0 +1,77 @@
+"""A sentence's parse in readable form: noun phrases, verb phrases and the three aspects."""
+
+from typing import NamedTuple
+
+from polytheme.language.analysis import Sentence
+from polytheme.language.parser import RELATIONS, TAGS
+from polytheme.language.words import lemma
+
+NOUNS = ("NOUN", "PROPN")
+_NEGATIONS = ("not", "never", "no", "cant", "wont", "cannot")
+
+
+class Aspects(NamedTuple):
+    """Lemmas for what a text talks about, how it describes that, and what happens."""
+
+    objects: list[str]
+    properties: list[str]
+    behaviours: list[str]
+
+
+class Tree:
+    """Words are numbered from 0. Phrases are lists of those numbers, in sentence order."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        tags, self.heads, relations = sentence.tree.T.tolist()
+        self.spans = sentence.spans.tolist()
+        self.forms = [sentence.text[start:end] for start, end in self.spans]
+        self.tags = [TAGS[tag] for tag in tags]
+        self.relations = [RELATIONS[relation] for relation in relations]
+        self.lemmas = list(map(lemma, self.forms, self.tags))
+        self._children: list[list[int]] = [[] for _ in tags]
+        for word, head in enumerate(self.heads):
+            if head >= 0:
+                self._children[head].append(word)
+
+    def children(self, word: int, *relations: str) -> list[int]:
+        """Return the word's dependents that have one of these relations."""
+        return [child for child in self._children[word] if self.relations[child] in relations]
+
+    def negated(self, word: int) -> bool:
+        """Whether "not", "never" or "no" bears on the word."""
+        return any(self.lemmas[child] in _NEGATIONS for child in self._children[word])
+
+    def subject(self, word: int) -> int | None:
+        """Return a predicate's subject, which a conjunct shares with the first one."""
+        if own := self.children(word, "nsubj", "nsubj:pass"):
+            return own[0]
+        return self.subject(self.heads[word]) if self.relations[word] == "conj" else None
+
+    def noun_phrase(self, noun: int, described: bool = True) -> list[int]:
+        """Return a noun with its compounds and, if `described`, its adjectives."""
+        relations = ("compound", "flat", "amod") if described else ("compound", "flat")
+        parts = [self.noun_phrase(child) for child in self.children(noun, *relations)]
+        return sorted([noun, *(word for part in parts for word in part)])
+
+    def verb_phrase(self, verb: int) -> list[int]:
+        """Return a verb with its particle, as in "top up"."""
+        return sorted([verb, *self.children(verb, "compound:prt")])
+
+    def aspects(self, first: int, last: int) -> Aspects:
+        """Return the aspects of a range of words. A negation stays with its word."""
+        found = Aspects([], [], [])
+        for word in range(first, last):
+            tag, base, head = self.tags[word], self.lemmas[word], self.heads[word]
+            negation = "not " * self.negated(word)
+            if not base[0].isalpha() or base in _NEGATIONS:
+                continue
+            if tag in NOUNS:
+                found.objects.append(base)
+            elif tag == "ADJ" or (tag == "VERB" and self.relations[word] == "amod"):
+                found.properties.append(negation + self.forms[word].lower())
+            elif tag == "ADV" and head >= 0 and self.relations[head] == "amod":
+                found.properties.append(base)
+            elif tag == "VERB":
+                phrase = " ".join(self.lemmas[part] for part in self.verb_phrase(word))
+                found.behaviours.append(negation + phrase)
+        return found

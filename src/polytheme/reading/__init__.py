@@ -1,0 +1,1 @@
+"""Input: files and Python values to rows of text."""

@@ -1,0 +1,53 @@
+"""Turn what a caller passes as texts into rows."""
+
+import os
+from collections.abc import Iterable, Mapping
+from numbers import Number
+from typing import NamedTuple
+
+import numpy as np
+
+from polytheme.arrays import Ints
+from polytheme.errors import InputError
+
+MOST_CHARACTERS = 5_000_000
+
+
+class Rows(NamedTuple):
+    """Input rows. All work is done on the sorted distinct texts, so row order cannot matter."""
+
+    texts: tuple[str, ...]
+    distinct: list[str]
+    places: Ints  # each row's place in `distinct`
+
+
+def read_rows(values: Iterable[object]) -> Rows:
+    """Read a list, an iterator or a data frame's column."""
+    whole = isinstance(values, str | bytes | os.PathLike | Mapping) or hasattr(values, "columns")
+    if whole or not isinstance(values, Iterable):
+        raise InputError(
+            f"texts is one {type(values).__name__}. "
+            'Pass a list of texts, or one column of a table, such as frame["answer"].'
+        )
+    texts = tuple(_text(value, row) for row, value in enumerate(values))
+    distinct = sorted(set(texts))
+    place = {text: n for n, text in enumerate(distinct)}
+    return Rows(texts, distinct, np.array([place[text] for text in texts], np.int64))
+
+
+def _text(value: object, row: int) -> str:
+    if isinstance(value, str):
+        if len(value) > MOST_CHARACTERS:
+            raise InputError(
+                f"The text at index {row} has {len(value):,} characters, and the limit is "
+                f"{MOST_CHARACTERS:,}. Split it into parts."
+            )
+        return str(value)
+    missing = type(value).__name__ in ("NoneType", "NAType", "NaTType")
+    if missing or (isinstance(value, Number) and value != value):
+        return ""
+    if isinstance(value, Iterable):
+        raise InputError(
+            f"The value at index {row} is of type {type(value).__name__}. Pass one str for each row."
+        )
+    return str(value)

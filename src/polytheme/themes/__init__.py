@@ -1,0 +1,1 @@
+"""The theme task: find themes, name them, code texts, and keep the model."""

@@ -1,0 +1,86 @@
+"""Describe fitted themes by their statements: name, aspects and examples."""
+
+from collections import Counter
+from functools import cache
+
+import numpy as np
+
+from polytheme.arrays import Floats, Ints, unit
+from polytheme.encoding.encoder import Encoder
+from polytheme.language.analysis import Analysis
+from polytheme.language.phrases import EMPTY_WORDS, content_lemmas, find_phrases
+from polytheme.language.tree import Tree
+from polytheme.themes.coding import Coding
+from polytheme.themes.naming import Mention, choose_names
+from polytheme.themes.theme import Theme
+
+_STATEMENTS_READ = 80
+_ASPECT_WORDS = 8
+_EXAMPLES = 3
+
+
+def describe(
+    analysis: Analysis, coding: Coding, copies: Ints, counts: Ints, encoder: Encoder
+) -> tuple[Theme, ...]:
+    """Return a theme for each column of the coding. `copies` says how often each text occurs."""
+    if not len(counts):
+        return ()
+    tree = cache(lambda number: Tree(analysis.sentences[number]))
+    evidence = coding.evidence.tocsc()
+    mentions, centres, examples, aspects = [], [], [], []
+    for column in range(len(counts)):
+        cells = slice(*evidence.indptr[column : column + 2])
+        rows, weights = _sample(evidence.indices[cells], evidence.data[cells], analysis, copies)
+        centres.append(unit((analysis.vectors[rows] * weights[:, None]).sum(axis=0)))
+        examples.append(_examples(analysis, rows, centres[-1]))
+        mentions.append(list[Mention]())
+        bags: list[Counter[str]] = [Counter(), Counter(), Counter()]
+        for row, weight in zip(rows, weights.tolist(), strict=True):
+            parse, (first, last) = tree(analysis.sentence[row]), analysis.words[row].tolist()
+            phrases = set(find_phrases(parse, first, last))
+            lemmas = content_lemmas(parse, list(range(first, last)))
+            mentions[-1].append(
+                Mention(weight, phrases, lemmas.union(*(p.lemmas for p in phrases)))
+            )
+            for bag, words in zip(bags, parse.aspects(first, last), strict=True):
+                bag.update(dict.fromkeys(words, int(copies[analysis.owner[row]])))
+        aspects.append([_shared_words(bag) for bag in bags])
+    names = choose_names(mentions, np.array(centres), [own[0] for own in examples], encoder)
+    return tuple(
+        Theme(n + 1, names[n], int(counts[n]), objects, properties, behaviours, examples[n])
+        for n, (objects, properties, behaviours) in enumerate(aspects)
+    )
+
+
+def _sample(rows: Ints, scores: Floats, analysis: Analysis, copies: Ints) -> tuple[Ints, Floats]:
+    """Draw evenly from a theme's statements, by score and copies. Return them with weights."""
+    weights = np.sqrt(copies[analysis.owner[rows]])
+    if len(rows) <= _STATEMENTS_READ:
+        return rows, weights
+    mass = np.cumsum(weights * np.square(scores))
+    marks = (np.arange(_STATEMENTS_READ) + 0.5) * mass[-1] / _STATEMENTS_READ
+    drawn, times = np.unique(np.searchsorted(mass, marks), return_counts=True)
+    return rows[drawn], times.astype(np.float64)
+
+
+def _shared_words(bag: Counter[str]) -> tuple[str, ...]:
+    """Return the commonest words. One that a single statement uses stays out of the model."""
+    words = [w for w, uses in bag.most_common() if uses > 1 and w.split()[-1] not in EMPTY_WORDS]
+    return tuple(words[:_ASPECT_WORDS])
+
+
+def _examples(analysis: Analysis, rows: Ints, middle: Floats) -> tuple[str, ...]:
+    """Pick statements that are central, long enough to read well, and unlike each other."""
+    vectors = analysis.vectors[rows]
+    lengths = np.diff(analysis.words[rows]).ravel()
+    merit = (
+        vectors @ middle - 0.05 * np.maximum(5 - lengths, 0) - 0.01 * np.maximum(lengths - 16, 0)
+    )
+    likeness = np.zeros(len(rows))
+    chosen: list[str] = []
+    while len(chosen) < _EXAMPLES and (likeness < 0.95).any():
+        best = np.where(likeness < 0.95, merit - 0.7 * likeness, -np.inf).argmax()
+        chosen.append(analysis.statement(rows[best]))
+        likeness = np.maximum(likeness, vectors @ vectors[best])
+        likeness[analysis.owner[rows] == analysis.owner[rows[best]]] = 1
+    return tuple(dict.fromkeys(chosen))

@@ -1,0 +1,101 @@
+"""What coding a set of rows returns."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, csr_matrix
+
+from polytheme.arrays import Ints
+from polytheme.themes.coding import Coding
+from polytheme.themes.theme import Theme
+
+if TYPE_CHECKING:
+    from polytheme.themes.model import Model
+
+Status = Literal["coded", "uncoded", "non-answer", "blank"]
+
+
+class Evidence(NamedTuple):
+    """The words `text[start:end]` show the theme with this id."""
+
+    theme: int
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The themes of each input row, in input order."""
+
+    model: "Model"
+    texts: tuple[str, ...]  # "" for a missing value
+    _distinct: Ints  # each row's text in the coding
+    _coding: Coding
+    _owners: Ints  # each statement's text
+    _spans: Ints
+
+    @cached_property
+    def themes(self) -> tuple[Theme, ...]:
+        """The model's themes, counted on these rows."""
+        counts = (self._coding.texts >= self.model.rule.threshold)[self._distinct].sum(axis=0)
+        pairs = zip(self.model.themes, counts.tolist(), strict=True)
+        return tuple(replace(theme, count=count) for theme, count in pairs)
+
+    @property
+    def memberships(self) -> csr_matrix:
+        """Rows x themes: how surely the row mentions the theme, from 0 to 1."""
+        return csr_matrix(self._coding.texts[self._distinct])
+
+    @cached_property
+    def labels(self) -> tuple[tuple[int, ...], ...]:
+        """Per row, the ids of the themes whose membership is 0.4 or more, strongest first."""
+        table = self._coding.texts
+        ids = np.array([theme.id for theme in self.model.themes], np.int64)[table.indices]
+        cells = list(zip((-table.data).tolist(), ids.tolist(), strict=True))
+        limit = -self.model.rule.threshold
+        distinct = [
+            tuple(theme for weakness, theme in sorted(cells[start:end]) if weakness <= limit)
+            for start, end in pairwise(table.indptr.tolist())
+        ]
+        return tuple(distinct[text] for text in self._distinct.tolist())
+
+    @cached_property
+    def status(self) -> tuple[Status, ...]:
+        """Per row: "coded", "uncoded" (an answer with no theme), "non-answer" or "blank"."""
+        answered = np.isin(self._distinct, self._owners).tolist()
+        return tuple(
+            "coded"
+            if labels
+            else "uncoded"
+            if answer
+            else "non-answer"
+            if text.strip()
+            else "blank"
+            for labels, answer, text in zip(self.labels, answered, self.texts, strict=True)
+        )
+
+    @cached_property
+    def answers(self) -> int:
+        """The number of rows that are neither blank nor non-answers: the base of shares."""
+        return self.status.count("coded") + self.status.count("uncoded")
+
+    def evidence(self, row: int) -> tuple[Evidence, ...]:
+        """Return the words behind each of a row's labels, strongest first."""
+        text = self._distinct[row]
+        table: csr_array = self._coding.evidence
+        found = [
+            Evidence(self.model.themes[table.indices[cell]].id, start, end, float(table.data[cell]))
+            for statement in range(*np.searchsorted(self._owners, [text, text + 1]))
+            for start, end in [self._spans[statement].tolist()]
+            for cell in range(*table.indptr[statement : statement + 2])
+        ]
+        return tuple(sorted(found, key=lambda item: (-item.score, item.theme, item.start)))
+
+    def __repr__(self) -> str:
+        names = ", ".join(repr(theme.name) for theme in self.themes[:5])
+        more = ", ..." * (len(self.themes) > 5)
+        return f"<Result: {len(self.texts)} rows, {len(self.themes)} themes [{names}{more}]>"

@@ -1,0 +1,70 @@
+"""Choose what to cluster: a text as a whole, or its statements."""
+
+import zlib
+
+import numpy as np
+
+from polytheme.arrays import Bools, Floats, Ints
+from polytheme.clustering.graph import centre, nearest, neighbour_count
+from polytheme.language.analysis import Analysis
+
+# A text of more tokens than this is never taken as a whole.
+LONG_TEXT = 80
+_SPLIT_MARGIN = 0.03
+# Themes are found on all texts up to the first size; past it, on a fifth, up to the second.
+_SAMPLE = (6_000, 20_000)
+_STATEMENTS_PER_TEXT = 2
+
+
+def choose_units(analysis: Analysis, counts: Ints, seed: int) -> tuple[Floats, Ints, Floats]:
+    """Return the vectors to cluster, each one's sentence or text, and its number of copies."""
+    sizes = np.bincount(analysis.owner, minlength=len(counts))
+    size = int(np.clip(np.count_nonzero(sizes) / 5, *_SAMPLE))
+    priority = np.array([_draw(text, seed) for text in analysis.texts]) / counts
+    sampled = _first(sizes > 0, priority, size)
+    long = sampled & (analysis.text_tokens > LONG_TEXT)
+    split = long | _splits_well(analysis, sampled, sampled & ~long & (sizes > 1))
+    whole = np.flatnonzero(sampled & ~split)
+    draws = np.random.default_rng(seed).random(len(analysis.owner))
+    parts = np.flatnonzero(_first(split[analysis.owner], draws, _STATEMENTS_PER_TEXT * size))
+    return (
+        np.vstack([analysis.text_vectors[whole], analysis.vectors[parts]]),
+        np.concatenate([-1 - whole, analysis.sentence[parts]]).astype(np.int32),
+        np.concatenate([counts[whole], counts[analysis.owner[parts]]]).astype(np.float64),
+    )
+
+
+def _draw(text: str, seed: int) -> int:
+    return zlib.crc32(f"{text}{seed}".encode(errors="replace"))
+
+
+def _first(eligible: Bools, priority: Floats, size: int) -> Bools:
+    chosen = np.zeros_like(eligible)
+    rows = np.flatnonzero(eligible)
+    chosen[rows[np.argsort(priority[rows], kind="stable")[:size]]] = True
+    return chosen
+
+
+def _splits_well(analysis: Analysis, corpus: Bools, candidates: Bools) -> Bools:
+    """Find the texts whose statements are as like other people's whole texts as they are.
+
+    "I ordered a card, when will it come?" fails: nobody writes just one half of that.
+    """
+    if not candidates.any():
+        return candidates
+    others = np.flatnonzero(corpus).astype(np.int32)
+    plain = analysis.text_vectors[others]
+    centred = centre(plain, plain)
+    count = max(1, neighbour_count(len(others)) // 2)
+
+    def support(vectors: Floats, owners: Ints) -> Floats:
+        _, cosines = nearest(
+            centre(vectors, plain), centred, count, owners.astype(np.int32), others
+        )
+        sizes = np.maximum(np.bincount(owners, minlength=len(corpus)), 1)
+        return np.bincount(owners, cosines.mean(axis=1), len(corpus)) / sizes
+
+    parts = candidates[analysis.owner]
+    apart = support(analysis.vectors[parts], analysis.owner[parts])
+    together = support(analysis.text_vectors[candidates], np.flatnonzero(candidates))
+    return candidates & (apart > together - _SPLIT_MARGIN)
