@@ -1,0 +1,3 @@
+from polytheme.cli import main
+
+main(prog_name="polytheme")

@@ -1,0 +1,1 @@
+"""Output: the terminal listing, JSON and the results folder."""
