@@ -26,7 +26,7 @@ def unit(vectors: Floats) -> Floats:
     return rounded
 
 
-def group_sums(rows: Floats, groups: Ints, weights: Floats, count: int) -> Floats:
+def group_sums(rows: Floats, groups: Ints, weights: Floats | Ints, count: int) -> Floats:
     """Return each group's weighted sum of rows, added in row order."""
     picker = csr_array((weights, (groups, np.arange(len(groups)))), (count, len(groups)))
     sums: Floats = picker.astype(np.float32) @ rows

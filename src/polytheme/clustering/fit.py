@@ -13,7 +13,7 @@ DETAIL = {"coarse": (0.5, 25), "normal": (1.2, 100), "fine": (2.5, 250)}
 
 
 def fit_scorer(
-    vectors: Floats, groups: Ints, counts: Floats, clusters: int | None, detail: str, seed: int
+    vectors: Floats, groups: Ints, counts: Ints, clusters: int | None, detail: str, seed: int
 ) -> Scorer:
     """Cluster unit vectors that each occur `counts` times.
 

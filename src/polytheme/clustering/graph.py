@@ -37,7 +37,7 @@ def nearest(
     return found, cosines
 
 
-def build_graph(vectors: Floats, centred: Floats, groups: Ints, counts: Floats) -> csr_array:
+def build_graph(vectors: Floats, centred: Floats, groups: Ints, counts: Ints) -> csr_array:
     """Link near neighbours with locally scaled weights, joined by a fuzzy union as in UMAP.
 
     Items of one group are not linked. An item that has copies is linked to itself.

@@ -4,6 +4,8 @@ import numpy as np
 
 from polytheme.arrays import Floats, Ints, group_sums, unit
 
+_SEED_POOL = 1500
+
 
 def kmeans(
     vectors: Floats, weights: Floats, count: int, rng: np.random.Generator, starts: int, rounds: int
@@ -22,7 +24,9 @@ def kmeans(
 
 
 def _spread(vectors: Floats, weights: Floats, count: int, rng: np.random.Generator) -> Floats:
-    """Choose first centres by greedy k-means++."""
+    """Choose first centres by greedy k-means++, from a sample."""
+    drawn = rng.permutation(len(vectors))[: max(_SEED_POOL, 10 * count)]
+    vectors, weights = vectors[drawn], weights[drawn]
     chosen = []
     gaps = np.full(len(vectors), 2, np.float32)
     for _ in range(count):

@@ -37,6 +37,10 @@ class Bert:
         """Return the tokenizer's encodings, with `ids` and character `offsets`."""
         return list(self._tokenizer.encode_batch(list(texts)))
 
+    def knows(self, word: str) -> bool:
+        """Whether the word is one whole token."""
+        return self._tokenizer.token_to_id(word) is not None
+
     def run(
         self, ids: Sequence[Sequence[int]], use: Callable[[list[int], Floats, Floats], T]
     ) -> Iterator[T]:

@@ -55,6 +55,11 @@ class Encoder:
         """Whether this is the encoder that the parser reads, so that one pass serves both."""
         return isinstance(self.source, Bert) and self.source.about["sha256"] == DEFAULT_SHA256
 
+    @cached_property
+    def reader(self) -> Bert:
+        """The default encoder, which the parser needs whatever gives the vectors."""
+        return self.source if isinstance(self.source, Bert) and self.is_default else open_bert()
+
     @property
     def origin(self) -> dict[str, str]:
         """Where huggingface.co has this encoder. Empty for a folder or an object."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polytheme.arrays import Floats, Ints, group_sums, unit
-from polytheme.encoding.bert import Bert, open_bert
+from polytheme.encoding.bert import Bert
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.non_answers import is_non_answer
 from polytheme.language.parser import mark_words, open_parser
@@ -57,7 +57,7 @@ class Analysis:
     def statement(self, index: int) -> str:
         """Return a statement as it stands in its text."""
         start, end = self.span[index]
-        return self.texts[self.owner[index]][start:end]
+        return self.texts[int(self.owner[index])][start:end]
 
 
 def analyse(texts: Sequence[str], encoder: Encoder, progress: Progress) -> Analysis:
@@ -102,14 +102,11 @@ def analyse(texts: Sequence[str], encoder: Encoder, progress: Progress) -> Analy
 def _read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> list[Sentence]:
     # Sentences of like length fill the encoder's batches, and the short ones come last.
     texts = sorted(distinct, key=lambda text: (-len(text), text))
-    bert = (
-        encoder.source if isinstance(encoder.source, Bert) and encoder.is_default else open_bert()
-    )
     total, done = sum(map(len, texts)), 0
     sentences: list[Sentence] = []
     for start in range(0, len(texts), _CHUNK):
         chunk: list[Sentence] = []
-        for batch in _parse(texts[start : start + _CHUNK], bert):
+        for batch in _parse(texts[start : start + _CHUNK], encoder.reader):
             chunk += batch
             done += sum(len(sentence.text) for sentence in batch)
             progress("Reading", done, total)

@@ -14,9 +14,12 @@ _PHRASE = r"""(?:
   | (?:i\ )?(?:really\ |just\ )?(?:dont|don\ t|do\ not)\ (?:really\ )?(?:know|no|remember)
   | (?:i\ )?(?:cant|cannot|can\ not)\ (?:say|think\ of\ (?:any|anything|one)(?:\ else)?)
   | (?:i\ would\ |id\ |i\ )?(?:prefer\ not\ to|rather\ not)\ (?:say|answer)
-  | (?:thats|that\ is)\ (?:about\ )?(?:all|it)
+  | anything\ else | (?:thats|that\ is)\ (?:about\ )?(?:all|it)
 )"""
-_FILLER = r"(?:i\ have|sorry|um+|uh+|hm+|well|really|thanks|right\ now|for\ now|at\ (?:the|this)\ (?:moment|time))"
+_FILLER = r"""(?:
+    i\ have | sorry | um+ | uh+ | hm+ | well | really | thanks
+  | (?:right|for)\ now | at\ (?:the|this)\ (?:moment|time)
+)"""
 _NON_ANSWER = re.compile(
     rf"(?:{_FILLER}\ )*{_PHRASE}(?:\ (?:{_PHRASE}|{_FILLER})){{0,5}}", re.VERBOSE
 )

@@ -53,7 +53,7 @@ def mark_words(
 
 def case_flags(batch: Sequence[Marked]) -> Floats:
     """Per token: whether it starts a word, a capitalised one, and one all in capitals."""
-    return _FLAGS[np.array([marked.cases for marked in batch])]
+    return _FLAGS.take([marked.cases for marked in batch], axis=0)
 
 
 def decode_tree(scores: Floats) -> Ints:
@@ -65,7 +65,7 @@ def decode_tree(scores: Floats) -> Ints:
     root = 1 + np.argmax(scores[1:, 0] - scores[1:, 1:].max(axis=1))
     scores[:, 0] = -np.inf
     heads: Ints = scores.argmax(axis=1)
-    heads[[0, root]] = 0
+    heads[0] = heads[root] = 0
     while (ends := _climb(heads)).any():
         looped, rooted = np.unique(ends[ends > 0]), np.flatnonzero(ends == 0)
         gains = scores[np.ix_(looped, rooted)] - scores[looped, heads[looped], None]
@@ -94,7 +94,7 @@ class Parser:
         is_word = flags[..., 0] > 0
         heads = scores.argmax(axis=-1) * is_word
         roots = ((heads == 0) & is_word).sum(axis=1)
-        for row in np.flatnonzero((roots > 1) | _climb(heads).any(axis=1)):
+        for row in np.flatnonzero((roots > 1) | _climb(heads).any(axis=1)).tolist():
             nodes = np.array([0, *batch[row].anchors])
             heads[row, nodes] = nodes[decode_tree(scores[row][np.ix_(nodes, nodes)])]
         # A second root that the decoder moved is a clause beside the first.

@@ -1,7 +1,7 @@
 """Short phrases that could name what a statement says, built from its parse."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from polytheme.language.tree import NOUNS, Tree
@@ -29,8 +29,8 @@ class Phrase(NamedTuple):
 
 def find_phrases(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
     """Yield the phrases whose main word is in a range of words."""
-    if _HAS_CJK.search(text := _spell(tree, list(range(first, last)))):
-        yield from _cjk_phrases(text)
+    if _HAS_CJK.search("".join(tree.forms[first:last])):
+        yield from _cjk_phrases(_spell(tree, list(range(first, last))))
         return
     for word in range(first, last):
         tag, relation = tree.tags[word], tree.relations[word]
@@ -57,7 +57,7 @@ def content_lemmas(tree: Tree, words: list[int]) -> frozenset[str]:
 
 
 # A phrase in the making: runs of the sentence's words, and literal words.
-_Shape = list[list[int] | str]
+_Shape = Sequence[list[int] | str]
 
 
 def _of_noun(tree: Tree, noun: int) -> Iterator[_Shape]:
@@ -65,7 +65,8 @@ def _of_noun(tree: Tree, noun: int) -> Iterator[_Shape]:
     bare, described = tree.noun_phrase(noun, described=False), tree.noun_phrase(noun)
     if tree.lemmas[noun] in EMPTY_WORDS and len(bare) == 1:
         return
-    yield from ([[noun]], [bare], [described])
+    for words in {len(words): words for words in ([noun], bare, described)}.values():
+        yield [words]
     if any(tree.lemmas[word] == "no" for word in tree.children(noun, "det")):
         yield ["no", bare]
     for tail in _tails(tree, noun, "nmod"):
@@ -84,17 +85,24 @@ def _of_adjective(tree: Tree, adjective: int) -> Iterator[_Shape]:
 
 
 def _of_verb(tree: Tree, verb: int) -> Iterator[_Shape]:
-    """As in "raise taxes", "wait for table" and "card not working"."""
+    """As in "raise taxes", "wait for table" and "card does not work"."""
     if tree.lemmas[verb] in EMPTY_WORDS - {"get", "make", "take"}:
         return
-    negation = "not" * tree.negated(verb)
+    negation = ""
+    if tree.negated(verb):
+        helpers = [tree.lemmas[word] for word in tree.children(verb, "aux")]
+        plain = tree.forms[verb].lower() == tree.lemmas[verb]
+        negation = "cannot" if "can" in helpers else "does not" if plain else "not"
     particle = tree.children(verb, "compound:prt")
-    action: _Shape = [negation, tree.lemmas[verb], particle]
+    action: _Shape = [negation, [verb] if negation else tree.lemmas[verb], particle]
+    direction = [w for w in tree.children(verb, "advmod") if tree.lemmas[w] in ("home", "back")]
     objects = [_noun(tree, word) for word in tree.children(verb, "obj")]
-    for tail in [[phrase] for phrase in objects if phrase] or list(_tails(tree, verb, "obl")):
+    tails: list[_Shape] = [[phrase, direction] for phrase in objects if phrase]
+    for tail in tails or list(_tails(tree, verb, "obl")):
         yield [*action, *tail]
     if not objects and (subject := _noun(tree, tree.subject(verb))):
-        yield [subject, negation, [verb], particle]
+        plural = tree.forms[subject[-1]].lower() != tree.lemmas[subject[-1]]
+        yield [subject, negation.replace("does", "do") if plural else negation, [verb], particle]
 
 
 def _noun(tree: Tree, word: int | None) -> list[int]:
@@ -112,12 +120,11 @@ def _tails(tree: Tree, word: int, relation: str) -> Iterator[_Shape]:
 
 def _spell(tree: Tree, words: list[int]) -> str:
     """Write words as they stand, without the capitals of shouting or of a sentence's start."""
-    shouting = all(form == form.upper() for form in tree.forms)
     hyphens = [w + 1 for w in words if w + 2 in words and tree.forms[w + 1] == "-"]
     text, end = "", -1
     for word in sorted({*words, *hyphens}):
         form = tree.forms[word]
-        if shouting or (word == 0 and form.istitle() and tree.tags[word] != "PROPN"):
+        if tree.shouted or (word == 0 and form.istitle() and tree.tags[word] != "PROPN"):
             form = form.lower()
         text += form if tree.spans[word][0] == end or not text else " " + form
         end = tree.spans[word][1]

@@ -1,10 +1,11 @@
 """A sentence's parse in readable form: noun phrases, verb phrases and the three aspects."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from polytheme.language.analysis import Sentence
+from polytheme.language.lemmas import lemma
 from polytheme.language.parser import RELATIONS, TAGS
-from polytheme.language.words import lemma
 
 NOUNS = ("NOUN", "PROPN")
 _NEGATIONS = ("not", "never", "no", "cant", "wont", "cannot")
@@ -21,13 +22,14 @@ class Aspects(NamedTuple):
 class Tree:
     """Words are numbered from 0. Phrases are lists of those numbers, in sentence order."""
 
-    def __init__(self, sentence: Sentence) -> None:
+    def __init__(self, sentence: Sentence, is_word: Callable[[str], bool]) -> None:
         tags, self.heads, relations = sentence.tree.T.tolist()
         self.spans = sentence.spans.tolist()
         self.forms = [sentence.text[start:end] for start, end in self.spans]
         self.tags = [TAGS[tag] for tag in tags]
         self.relations = [RELATIONS[relation] for relation in relations]
-        self.lemmas = list(map(lemma, self.forms, self.tags))
+        self.lemmas = [lemma(*word, is_word) for word in zip(self.forms, self.tags, strict=True)]
+        self.shouted = sentence.text == sentence.text.upper()
         self._children: list[list[int]] = [[] for _ in tags]
         for word, head in enumerate(self.heads):
             if head >= 0:

@@ -1,9 +1,6 @@
-"""Split a sentence into words, as the treebank does, and find their lemmas."""
+"""Split a sentence into words, as the treebank does."""
 
 import re
-from functools import lru_cache
-
-import simplemma
 
 from polytheme.language.sentences import Span
 
@@ -27,16 +24,3 @@ _WORD = re.compile(
 def split_words(sentence: str) -> list[Span]:
     """Return the offsets of words and punctuation. "don't" is "do" and "n't"."""
     return [match.span() for match in _WORD.finditer(sentence)]
-
-
-@lru_cache(maxsize=1 << 16)
-def lemma(word: str, tag: str) -> str:
-    """Return a word's dictionary form, in lower case. Only nouns and verbs inflect."""
-    word = word.lower().replace("’", "'")
-    if word in ("n't", "nt"):
-        return "not"
-    if tag not in ("NOUN", "VERB", "AUX"):
-        return word
-    base = simplemma.lemmatize(word, "en").lower()
-    # A noun only loses its plural: "meeting" is not "meet".
-    return word if tag == "NOUN" and word.endswith(("ing", "ed")) else base

@@ -28,7 +28,7 @@ def read_table(path: Path, wanted: str | None = None) -> Table:
     if kind in (".csv", ".tsv"):
         table = read_delimited(text, str(path), wanted)
     elif kind == ".txt":
-        lines: list[list[object]] = [[line] for line in _LINE_END.split(text) if line.strip()]
+        lines = [[line] for line in _LINE_END.split(text) if line.strip()]
         table = Table(str(path), [wanted or "text"], lines)
     else:
         table = _read_json_lines(text, str(path))

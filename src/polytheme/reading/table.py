@@ -22,7 +22,7 @@ class Table:
 
     source: str
     columns: list[str]
-    rows: list[list[object]]
+    rows: Sequence[Sequence[object]]
 
     def column(self, place: int) -> list[object]:
         """Return a column's cells."""

@@ -48,6 +48,6 @@ def _text(value: object, row: int) -> str:
         return ""
     if isinstance(value, Iterable):
         raise InputError(
-            f"The value at index {row} is of type {type(value).__name__}. Pass one str for each row."
+            f"The value at index {row} is of type {type(value).__name__}. Pass a str for each row."
         )
     return str(value)

@@ -14,7 +14,8 @@ from polytheme.themes.coding import Coding
 from polytheme.themes.naming import Mention, choose_names
 from polytheme.themes.theme import Theme
 
-_STATEMENTS_READ = 80
+# Statements read for each theme: many for a few themes, fewer where there are many.
+_READ_IN_ALL, _READ_EACH = 3000, (30, 100)
 _ASPECT_WORDS = 8
 _EXAMPLES = 3
 
@@ -25,12 +26,14 @@ def describe(
     """Return a theme for each column of the coding. `copies` says how often each text occurs."""
     if not len(counts):
         return ()
-    tree = cache(lambda number: Tree(analysis.sentences[number]))
+    tree = cache(lambda number: Tree(analysis.sentences[number], encoder.reader.knows))
     evidence = coding.evidence.tocsc()
+    size = int(np.clip(_READ_IN_ALL / len(counts), *_READ_EACH))
     mentions, centres, examples, aspects = [], [], [], []
     for column in range(len(counts)):
         cells = slice(*evidence.indptr[column : column + 2])
-        rows, weights = _sample(evidence.indices[cells], evidence.data[cells], analysis, copies)
+        rows = evidence.indices[cells]
+        rows, weights = _sample(rows, evidence.data[cells], copies[analysis.owner[rows]], size)
         centres.append(unit((analysis.vectors[rows] * weights[:, None]).sum(axis=0)))
         examples.append(_examples(analysis, rows, centres[-1]))
         mentions.append(list[Mention]())
@@ -52,13 +55,13 @@ def describe(
     )
 
 
-def _sample(rows: Ints, scores: Floats, analysis: Analysis, copies: Ints) -> tuple[Ints, Floats]:
+def _sample(rows: Ints, scores: Floats, copies: Ints, size: int) -> tuple[Ints, Floats]:
     """Draw evenly from a theme's statements, by score and copies. Return them with weights."""
-    weights = np.sqrt(copies[analysis.owner[rows]])
-    if len(rows) <= _STATEMENTS_READ:
+    weights = np.sqrt(copies)
+    if len(rows) <= size:
         return rows, weights
     mass = np.cumsum(weights * np.square(scores))
-    marks = (np.arange(_STATEMENTS_READ) + 0.5) * mass[-1] / _STATEMENTS_READ
+    marks = (np.arange(size) + 0.5) * mass[-1] / size
     drawn, times = np.unique(np.searchsorted(mass, marks), return_counts=True)
     return rows[drawn], times.astype(np.float64)
 

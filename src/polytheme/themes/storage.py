@@ -18,6 +18,7 @@ from polytheme.themes.coding import Rule
 from polytheme.themes.theme import Theme
 
 FORMAT = 1
+_LISTS = ("objects", "properties", "behaviours", "examples")
 
 
 def dump(fields: Mapping[str, Any]) -> bytes:
@@ -68,7 +69,7 @@ def read(path: Path, choice: EncoderChoice) -> dict[str, Any]:
 
 def _fields(header: dict[str, Any], prototypes: Floats, votes: Floats) -> dict[str, Any]:
     themes = tuple(
-        Theme(**{name: tuple(v) if isinstance(v, list) else v for name, v in theme.items()})
+        Theme(theme["id"], theme["name"], theme["count"], *(tuple(theme[n]) for n in _LISTS))
         for theme in header["themes"]
     )
     clusters = tuple(tuple(own) for own in header["clusters"])

@@ -14,9 +14,10 @@ _SPLIT_MARGIN = 0.03
 # Themes are found on all texts up to the first size; past it, on a fifth, up to the second.
 _SAMPLE = (6_000, 20_000)
 _STATEMENTS_PER_TEXT = 2
+_COMPARED = 5_000
 
 
-def choose_units(analysis: Analysis, counts: Ints, seed: int) -> tuple[Floats, Ints, Floats]:
+def choose_units(analysis: Analysis, counts: Ints, seed: int) -> tuple[Floats, Ints, Ints]:
     """Return the vectors to cluster, each one's sentence or text, and its number of copies."""
     sizes = np.bincount(analysis.owner, minlength=len(counts))
     size = int(np.clip(np.count_nonzero(sizes) / 5, *_SAMPLE))
@@ -30,7 +31,7 @@ def choose_units(analysis: Analysis, counts: Ints, seed: int) -> tuple[Floats, I
     return (
         np.vstack([analysis.text_vectors[whole], analysis.vectors[parts]]),
         np.concatenate([-1 - whole, analysis.sentence[parts]]).astype(np.int32),
-        np.concatenate([counts[whole], counts[analysis.owner[parts]]]).astype(np.float64),
+        np.concatenate([counts[whole], counts[analysis.owner[parts]]]),
     )
 
 
@@ -53,6 +54,7 @@ def _splits_well(analysis: Analysis, corpus: Bools, candidates: Bools) -> Bools:
     if not candidates.any():
         return candidates
     others = np.flatnonzero(corpus).astype(np.int32)
+    others = others[:: 1 + len(others) // _COMPARED]
     plain = analysis.text_vectors[others]
     centred = centre(plain, plain)
     count = max(1, neighbour_count(len(others)) // 2)
