@@ -63,6 +63,7 @@ class Bert:
             return use(rows, *self._session.run(None, {"ids": tokens}))
 
         with ThreadPoolExecutor(thread_count()) as pool:
+            # Leaving this loop early cancels the batches that have not started.
             yield from pool.map(work, batches)
 
     def encode(self, texts: Sequence[str]) -> Floats:

@@ -16,6 +16,8 @@ def open_session(path: Path) -> Any:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    # A shared arena passes buffers from core to core, which costs a tenth of the speed.
+    options.enable_cpu_mem_arena = False
     # The graphs are fused already, and the optimiser's choices change between releases.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

@@ -12,7 +12,7 @@ from polytheme.encoding.bert import Bert
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.non_answers import is_non_answer
 from polytheme.language.parser import mark_words, open_parser
-from polytheme.language.sentences import split_sentences
+from polytheme.language.sentences import Span, split_sentences
 from polytheme.language.statements import cut_statements
 from polytheme.language.words import split_words
 from polytheme.progress import Progress
@@ -123,27 +123,30 @@ def _parse(texts: list[str], bert: Bert) -> Iterator[list[Sentence]]:
         marks = [mark_words(texts[r], split_words(texts[r]), encodings[r].offsets) for r in rows]
         trees = parser.parse(syntax, marks)
         sentences = []
+        sums: list[Floats] = []
         for row, marked, tree, tokens in zip(rows, marks, trees, states, strict=True):
             if not marked.spans:
                 continue
-            text, spans = texts[row], marked.spans
             ranges = cut_statements(*tree.T.tolist())
-            sums = [tokens.sum(axis=0)]
+            own = [tokens.sum(axis=0)]
             if len(ranges) > 1:
-                ranges = [
-                    (a, b)
-                    for a, b in ranges
-                    if not is_non_answer(text[spans[a][0] : spans[b - 1][1]])
-                ] or [(0, len(spans))]
+                ranges = _answering(texts[row], marked.spans, ranges)
                 edges = [*marked.anchors, len(tokens) - 1]
-                sums += [tokens[edges[a] : edges[b]].sum(axis=0) for a, b in ranges]
-            vectors = unit(np.array(sums))
-            sentences.append(
-                Sentence(text, np.array(spans, np.int16), tree, ranges, len(tokens), vectors)
-            )
-        return sentences
+                own += [tokens[edges[a] : edges[b]].sum(axis=0) for a, b in ranges]
+            spans = np.array(marked.spans, np.int16)
+            places = slice(len(sums), len(sums) + len(own))
+            sentences.append((texts[row], spans, tree, ranges, len(tokens), places))
+            sums += own
+        vectors = unit(np.array(sums))
+        return [Sentence(*parts[:5], vectors[parts[5]]) for parts in sentences]
 
     return bert.run([encoding.ids for encoding in encodings], read)
+
+
+def _answering(text: str, spans: list[Span], ranges: list[Span]) -> list[Span]:
+    """Leave out the "I don't know" of "I don't know, probably the war"."""
+    kept = [(a, b) for a, b in ranges if not is_non_answer(text[spans[a][0] : spans[b - 1][1]])]
+    return kept or [(0, len(spans))]
 
 
 def _encode_again(sentences: list[Sentence], encoder: Encoder) -> list[Sentence]:

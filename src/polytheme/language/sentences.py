@@ -14,6 +14,7 @@ MAX_BYTES = 400
 _WINDOW = 4000
 _NARROWEST_WRAP = 40
 
+_PLAIN = re.compile(rf"[A-Za-z][A-Za-z0-9 ,'-]{{0,{MAX_BYTES - 3}}}[A-Za-z0-9.?!]")
 _LINE = re.compile(r"[^\r\n\v\f\u2028\u2029]+")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•–·>]|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
 _INNER_STOP = re.compile(r"[^\w\s,'’-]\W*\w")
@@ -28,6 +29,8 @@ _RUN_ON = re.compile(
 
 def split_sentences(text: str) -> list[Span]:
     """Return the sentences' (start, end) offsets, in order, without outer white space."""
+    if _PLAIN.fullmatch(text):
+        return [(0, len(text))]
     cuts = {0, len(text), *_line_breaks(text)}
     cuts.update(m.end() for pattern in (_SEPARATOR, _RUN_ON) for m in pattern.finditer(text))
     flat = re.sub(r"\s", " ", text)

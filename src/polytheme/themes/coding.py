@@ -9,9 +9,12 @@ from scipy.sparse import csr_array, vstack
 
 from polytheme.arrays import Floats, Ints
 from polytheme.clustering.scorer import Scorer, soft_step
-from polytheme.language.analysis import Analysis
+from polytheme.encoding.encoder import Encoder
+from polytheme.language.analysis import Analysis, analyse
+from polytheme.progress import Progress
 from polytheme.themes.units import LONG_TEXT
 
+_BATCH = 4096  # texts that are read together
 _BLOCK = 2048
 _SMALLEST = 0.02
 
@@ -31,10 +34,40 @@ class Coding:
 
     texts: csr_array  # texts x clusters
     evidence: csr_array  # statements x clusters, where the statement shows a label of its text
+    owners: Ints  # each statement's text
+    spans: Ints  # each statement's offsets in its text
 
     def gather(self, groups: Sequence[Sequence[int]]) -> "Coding":
         """Make one column of each group of clusters, holding their highest membership."""
-        return Coding(_gather(self.texts, groups), _gather(self.evidence, groups))
+        texts, evidence = _gather(self.texts, groups), _gather(self.evidence, groups)
+        return Coding(texts, evidence, self.owners, self.spans)
+
+
+def stack(codings: Sequence[Coding]) -> Coding:
+    """Put the codings of successive batches together."""
+    firsts = np.cumsum([0, *(coding.texts.shape[0] for coding in codings)])
+    return Coding(
+        vstack([coding.texts for coding in codings], format="csr"),
+        vstack([coding.evidence for coding in codings], format="csr"),
+        np.concatenate([coding.owners + firsts[n] for n, coding in enumerate(codings)]),
+        np.concatenate([coding.spans for coding in codings]),
+    )
+
+
+def code_texts(
+    texts: Sequence[str], encoder: Encoder, scorer: Scorer, rule: Rule, progress: Progress
+) -> Coding:
+    """Read and code texts in batches, so that only one batch's vectors are held."""
+
+    def code_batch(start: int) -> Coding:
+        batch = texts[start : start + _BATCH]
+
+        def report(_: str, done: int, total: int) -> None:
+            progress("Coding", start + len(batch) * done // total, len(texts))
+
+        return code(analyse(batch, encoder, report), scorer, rule)
+
+    return stack([code_batch(start) for start in range(0, max(len(texts), 1), _BATCH)])
 
 
 def _gather(table: csr_array, groups: Sequence[Sequence[int]]) -> csr_array:
@@ -64,7 +97,8 @@ def code(analysis: Analysis, scorer: Scorer, rule: Rule) -> Coding:
         memberships[memberships < _SMALLEST] = 0
         texts.append(csr_array(memberships))
         evidence.append(csr_array(_evidence(memberships, trusted, owner, rule)))
-    return Coding(vstack(texts, format="csr"), vstack(evidence, format="csr"))
+    tables = vstack(texts, format="csr"), vstack(evidence, format="csr")
+    return Coding(*tables, analysis.owner, analysis.span)
 
 
 def _blocks(analysis: Analysis) -> Iterator[tuple[slice, slice]]:

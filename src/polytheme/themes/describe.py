@@ -21,16 +21,17 @@ _EXAMPLES = 3
 
 
 def describe(
-    analysis: Analysis, coding: Coding, copies: Ints, counts: Ints, encoder: Encoder
+    analysis: Analysis, coding: Coding, copies: Ints, encoder: Encoder
 ) -> tuple[Theme, ...]:
-    """Return a theme for each column of the coding. `copies` says how often each text occurs."""
-    if not len(counts):
+    """Return an uncounted theme per column. `copies` says how often each text occurs."""
+    count = coding.texts.shape[1]
+    if not count:
         return ()
     tree = cache(lambda number: Tree(analysis.sentences[number], encoder.reader.knows))
     evidence = coding.evidence.tocsc()
-    size = int(np.clip(_READ_IN_ALL / len(counts), *_READ_EACH))
+    size = int(np.clip(_READ_IN_ALL / count, *_READ_EACH))
     mentions, centres, examples, aspects = [], [], [], []
-    for column in range(len(counts)):
+    for column in range(count):
         cells = slice(*evidence.indptr[column : column + 2])
         rows = evidence.indices[cells]
         rows, weights = _sample(rows, evidence.data[cells], copies[analysis.owner[rows]], size)
@@ -50,7 +51,7 @@ def describe(
         aspects.append([_shared_words(bag) for bag in bags])
     names = choose_names(mentions, np.array(centres), [own[0] for own in examples], encoder)
     return tuple(
-        Theme(n + 1, names[n], int(counts[n]), objects, properties, behaviours, examples[n])
+        Theme(n, names[n], 0, objects, properties, behaviours, examples[n])
         for n, (objects, properties, behaviours) in enumerate(aspects)
     )
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,11 +14,11 @@ from polytheme.errors import InputError
 from polytheme.language.analysis import analyse
 from polytheme.progress import Progress, silent
 from polytheme.reading.values import read_rows
-from polytheme.themes.coding import Rule, code
+from polytheme.themes.coding import Coding, Rule, code, code_texts, stack
 from polytheme.themes.describe import describe
 from polytheme.themes.model import Model
 from polytheme.themes.result import Result
-from polytheme.themes.units import choose_units
+from polytheme.themes.units import choose_sample, choose_units
 
 MOST_THEMES = 1000
 
@@ -44,30 +45,48 @@ def find_themes(
     _check(n_themes, seed, detail)
     rows = read_rows(texts)
     chosen = open_encoder(encoder)
-    analysis = analyse(rows.distinct, chosen, progress)
-    answers = len(np.unique(analysis.owner))
+    copies = np.bincount(rows.places, minlength=len(rows.distinct))
+    sampled = choose_sample(rows.distinct, copies, seed)
+    # The sample comes first, and the other texts after it.
+    order = np.argsort(~sampled, kind="stable")
+    ordered, copies, size = [rows.distinct[n] for n in order], copies[order], int(sampled.sum())
+    sample = analyse(ordered[:size], chosen, progress)
+    answers = len(np.unique(sample.owner))
     if n_themes is not None and n_themes > answers:
         raise InputError(
             f"You asked for {n_themes} themes, but there are only {answers} distinct answers. "
             "Ask for fewer themes, or leave the number out."
         )
-    copies = np.bincount(rows.places, minlength=len(rows.distinct))
-    progress("Finding themes", 0, 3)
-    scorer = fit_scorer(*choose_units(analysis, copies, seed), n_themes, detail, seed)
-    progress("Finding themes", 1, 3)
     rule = Rule()
-    coding = code(analysis, scorer, rule)
-    labelled = coding.texts >= rule.threshold
-    counts = labelled.T @ copies
+    progress("Finding themes", 0, 2)
+    scorer = fit_scorer(*choose_units(sample, copies[:size], seed), n_themes, detail, seed)
+    progress("Finding themes", 1, 2)
+    fitted = code(sample, scorer, rule)
+    seen = _largest_first(fitted, copies[:size], rule, fewest=1)
+    themes = describe(sample, fitted.gather([[c] for c in seen]), copies[:size], chosen)
+    progress("Finding themes", 2, 2)
+    del sample
+    coding = stack([fitted, code_texts(ordered[size:], chosen, scorer, rule, progress)])
     # Left to choose, we do not call it a theme when only one row mentions it.
-    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > (n_themes is None))]
-    clusters = tuple((cluster,) for cluster in order.tolist())
-    coding = coding.gather(clusters)
-    progress("Finding themes", 2, 3)
-    themes = describe(analysis, coding, copies, counts[order], chosen)
-    progress("Finding themes", 3, 3)
-    model = Model(themes, clusters, scorer, rule, chosen, _overlaps(labelled, copies), len(themes))
-    return Result(model, rows.texts, rows.places, coding, analysis.owner, analysis.span)
+    counts = _largest_first(coding, copies, rule, fewest=1 if n_themes else 2)
+    described = dict(zip(seen, themes, strict=True))
+    kept = [cluster for cluster in counts if cluster in described]
+    model = Model(
+        themes=tuple(replace(described[c], id=n, count=counts[c]) for n, c in enumerate(kept, 1)),
+        clusters=tuple((cluster,) for cluster in kept),
+        scorer=scorer,
+        rule=rule,
+        encoder=chosen,
+        overlaps=_overlaps(coding.texts >= rule.threshold, copies),
+        last_id=len(kept),
+    )
+    return Result(model, rows.texts, np.argsort(order)[rows.places], coding.gather(model.clusters))
+
+
+def _largest_first(coding: Coding, copies: Ints, rule: Rule, fewest: int) -> dict[int, int]:
+    """Count each cluster's rows, leaving out the clusters that have too few."""
+    counts = ((coding.texts >= rule.threshold).T @ copies).tolist()
+    return dict(sorted(((c, n) for c, n in enumerate(counts) if n >= fewest), key=lambda p: -p[1]))
 
 
 def _check(n_themes: object, seed: object, detail: str) -> None:

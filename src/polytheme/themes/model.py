@@ -10,11 +10,10 @@ from polytheme.clustering.scorer import Scorer
 from polytheme.encoding.encoder import Encoder, EncoderChoice
 from polytheme.errors import InputError
 from polytheme.files import replacing
-from polytheme.language.analysis import analyse
 from polytheme.progress import Progress, silent
 from polytheme.reading.values import read_rows
 from polytheme.themes import storage
-from polytheme.themes.coding import Rule, code
+from polytheme.themes.coding import Rule, code_texts
 from polytheme.themes.result import Result
 from polytheme.themes.theme import Theme
 
@@ -36,9 +35,8 @@ class Model:
     def assign(self, texts: Iterable[object], *, progress: Progress = silent) -> Result:
         """Code texts. A text's result does not depend on the texts beside it."""
         rows = read_rows(texts)
-        analysis = analyse(rows.distinct, self.encoder, progress)
-        coding = code(analysis, self.scorer, self.rule).gather(self.clusters)
-        return Result(self, rows.texts, rows.places, coding, analysis.owner, analysis.span)
+        coding = code_texts(rows.distinct, self.encoder, self.scorer, self.rule, progress)
+        return Result(self, rows.texts, rows.places, coding.gather(self.clusters))
 
     def rename(self, id: int, name: str) -> "Model":
         """Give a theme another name."""

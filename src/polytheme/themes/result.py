@@ -35,8 +35,6 @@ class Result:
     texts: tuple[str, ...]  # "" for a missing value
     _distinct: Ints  # each row's text in the coding
     _coding: Coding
-    _owners: Ints  # each statement's text
-    _spans: Ints
 
     @cached_property
     def themes(self) -> tuple[Theme, ...]:
@@ -66,7 +64,7 @@ class Result:
     @cached_property
     def status(self) -> tuple[Status, ...]:
         """Per row: "coded", "uncoded" (an answer with no theme), "non-answer" or "blank"."""
-        answered = np.isin(self._distinct, self._owners).tolist()
+        answered = np.isin(self._distinct, self._coding.owners).tolist()
         return tuple(
             "coded"
             if labels
@@ -89,8 +87,8 @@ class Result:
         table: csr_array = self._coding.evidence
         found = [
             Evidence(self.model.themes[table.indices[cell]].id, start, end, float(table.data[cell]))
-            for statement in range(*np.searchsorted(self._owners, [text, text + 1]))
-            for start, end in [self._spans[statement].tolist()]
+            for statement in range(*np.searchsorted(self._coding.owners, [text, text + 1]))
+            for start, end in [self._coding.spans[statement].tolist()]
             for cell in range(*table.indptr[statement : statement + 2])
         ]
         return tuple(sorted(found, key=lambda item: (-item.score, item.theme, item.start)))

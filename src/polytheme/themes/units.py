@@ -1,6 +1,7 @@
-"""Choose what to cluster: a text as a whole, or its statements."""
+"""Choose what to cluster: which texts, and each as a whole or as its statements."""
 
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,37 +14,32 @@ LONG_TEXT = 80
 _SPLIT_MARGIN = 0.03
 # Themes are found on all texts up to the first size; past it, on a fifth, up to the second.
 _SAMPLE = (6_000, 20_000)
-_STATEMENTS_PER_TEXT = 2
+_MOST_STATEMENTS = 20_000
 _COMPARED = 5_000
 
 
-def choose_units(analysis: Analysis, counts: Ints, seed: int) -> tuple[Floats, Ints, Ints]:
+def choose_sample(texts: Sequence[str], copies: Ints, seed: int) -> Bools:
+    """Mark the texts that themes are found on. A text with many copies is likelier."""
+    draws = [zlib.crc32(f"{text}{seed}".encode(errors="replace")) for text in texts]
+    size = int(np.clip(len(texts) / 5, *_SAMPLE))
+    chosen = np.zeros(len(texts), bool)
+    chosen[np.argsort(draws / copies, kind="stable")[:size]] = True
+    return chosen
+
+
+def choose_units(analysis: Analysis, copies: Ints, seed: int) -> tuple[Floats, Ints, Ints]:
     """Return the vectors to cluster, each one's sentence or text, and its number of copies."""
-    sizes = np.bincount(analysis.owner, minlength=len(counts))
-    size = int(np.clip(np.count_nonzero(sizes) / 5, *_SAMPLE))
-    priority = np.array([_draw(text, seed) for text in analysis.texts]) / counts
-    sampled = _first(sizes > 0, priority, size)
-    long = sampled & (analysis.text_tokens > LONG_TEXT)
-    split = long | _splits_well(analysis, sampled, sampled & ~long & (sizes > 1))
-    whole = np.flatnonzero(sampled & ~split)
-    draws = np.random.default_rng(seed).random(len(analysis.owner))
-    parts = np.flatnonzero(_first(split[analysis.owner], draws, _STATEMENTS_PER_TEXT * size))
+    sizes = np.bincount(analysis.owner, minlength=len(copies))
+    long = analysis.text_tokens > LONG_TEXT
+    split = long | _splits_well(analysis, sizes > 0, ~long & (sizes > 1))
+    whole = np.flatnonzero((sizes > 0) & ~split)
+    parts = np.random.default_rng(seed).permutation(np.flatnonzero(split[analysis.owner]))
+    parts = parts[:_MOST_STATEMENTS]
     return (
         np.vstack([analysis.text_vectors[whole], analysis.vectors[parts]]),
         np.concatenate([-1 - whole, analysis.sentence[parts]]).astype(np.int32),
-        np.concatenate([counts[whole], counts[analysis.owner[parts]]]),
+        np.concatenate([copies[whole], copies[analysis.owner[parts]]]),
     )
-
-
-def _draw(text: str, seed: int) -> int:
-    return zlib.crc32(f"{text}{seed}".encode(errors="replace"))
-
-
-def _first(eligible: Bools, priority: Floats, size: int) -> Bools:
-    chosen = np.zeros_like(eligible)
-    rows = np.flatnonzero(eligible)
-    chosen[rows[np.argsort(priority[rows], kind="stable")[:size]]] = True
-    return chosen
 
 
 def _splits_well(analysis: Analysis, corpus: Bools, candidates: Bools) -> Bools:
