@@ -18,7 +18,8 @@ from torch.nn.functional import cross_entropy
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from polytheme.encoding.bert import open_bert
-from polytheme.encoding.graph import PARSER_LAYERS, Builder
+from polytheme.encoding.builder import Builder
+from polytheme.encoding.graph import PARSER_LAYERS
 from polytheme.language.parser import FLAG_COUNT, RELATIONS, TAGS, Parser, case_flags
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -63,7 +64,7 @@ def export(head: Head, path: Path) -> None:
     op = build.op
 
     def linear(x: str, name: str) -> str:
-        return op("Add", build.product(x, name), w[f"{name}.bias"])
+        return op("Add", build.product(x, build.matrix(name)), w[f"{name}.bias"])
 
     def gates(name: str, layer: int) -> np.ndarray:
         # PyTorch orders the gates input, forget, cell, output; ONNX input, output, forget, cell.

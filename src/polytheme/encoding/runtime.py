@@ -7,7 +7,7 @@ from typing import Any
 from polytheme.errors import InputError
 
 
-def open_session(path: Path) -> Any:
+def open_session(graph: Path | bytes) -> Any:
     """Open a graph that runs on the calling thread. Sessions are safe to share."""
     # The official builds report usage to Microsoft unless this is set before they load.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -20,7 +20,7 @@ def open_session(path: Path) -> Any:
     options.enable_cpu_mem_arena = False
     # The graphs are fused already, and the optimiser's choices change between releases.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def thread_count() -> int:

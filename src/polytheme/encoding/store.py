@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import platformdirs
+from tokenizers import Tokenizer
 
 from polytheme.errors import EncoderError
 
@@ -82,11 +83,12 @@ def _download(name: str, revision: str | None) -> Path:
 
 
 def _build(published: Path, target: Path, source: str, origin: dict[str, str]) -> None:
-    from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
-    from polytheme.encoding.graph import build_graph
+    from polytheme.encoding.graph import CALIBRATION_TEXT, build_graph
 
+    with (published / "model.safetensors").open("rb") as weights:
+        digest = hashlib.file_digest(weights, "sha256").hexdigest()
     try:
         config = json.loads((published / "config.json").read_bytes())
         layout = (config.get("model_type"), config.get("hidden_act"))
@@ -94,14 +96,16 @@ def _build(published: Path, target: Path, source: str, origin: dict[str, str]) -
             raise ValueError(f"its type is {layout[0]} with {layout[1]}, not bert with gelu")
         pooling = published / _POOLING
         modes = json.loads(pooling.read_bytes()) if pooling.is_file() else {}
-        graph = build_graph(load_file(published / "model.safetensors"), config)
-    except (KeyError, SafetensorError, TypeError, ValueError) as error:
+        tokenizer = Tokenizer.from_file(str(published / "tokenizer.json"))
+        tokenizer.no_padding()
+        sample = tokenizer.encode(CALIBRATION_TEXT).ids
+        graph = build_graph(load_file(weights.name), config, sample, digest == DEFAULT_SHA256)
+    # The tokenizer and ONNX Runtime raise plain Exception for a damaged file.
+    except Exception as error:
         raise EncoderError(
             f"The encoder {source} is not a whole BERT-layout model ({error}). In Python, load "
             "other kinds with sentence-transformers and pass that object as encoder=."
         ) from error
-    with (published / "model.safetensors").open("rb") as weights:
-        digest = hashlib.file_digest(weights, "sha256").hexdigest()
     about = {
         **origin,
         "sha256": digest,
