@@ -134,13 +134,25 @@ def test_the_last_sentence_of_a_long_text_is_found(words, stops):
 @pytest.mark.parametrize(
     ("word", "texts"),
     [
-        ("qualité", ["La qualité est mauvaise", "Bonne qualité", "La qualité du tissu", "Quelle qualité"]),
-        ("größe", ["Die Größe passt nicht", "Falsche Größe", "Die Größe ist klein", "Größe zu groß"]),
-        ("价格", ["价格太高了。", "这个价格很贵。", "价格不合理。我不会再买。", "我觉得价格有点高。"]),
-        ("サービス", ["サービスが良かった。", "サービスは最高です。", "サービスが遅い。また来ます。"]),
+        (
+            "qualité",
+            ["La qualité est mauvaise", "Bonne qualité", "La qualité du tissu", "Quelle qualité"],
+        ),
+        (
+            "größe",
+            ["Die Größe passt nicht", "Falsche Größe", "Die Größe ist klein", "Größe zu groß"],
+        ),
+        (
+            "价格",
+            ["价格太高了。", "这个价格很贵。", "价格不合理。我不会再买。", "我觉得价格有点高。"],
+        ),
+        (
+            "サービス",
+            ["サービスが良かった。", "サービスは最高です。", "サービスが遅い。また来ます。"],
+        ),
         ("الخدمة", ["الخدمة ممتازة", "الخدمة سيئة جدا", "كانت الخدمة بطيئة", "الخدمة جيدة"]),
     ],
-)  # fmt: skip
+)
 def test_other_scripts_keep_their_spelling_and_are_named_by_words(word, texts):
     result = pt.find_themes(texts, n_themes=1)
     assert_valid(result, len(texts))

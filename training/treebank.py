@@ -4,6 +4,7 @@ Score the shipped parser: python training/treebank.py DATA/ewt_test.conllu
 """
 
 import sys
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -86,7 +87,10 @@ def tokenize(sentences: list[Sentence]) -> tuple[list[list[int]], list[Marked], 
     spelt = [spell(sentence) for sentence in sentences]
     encodings = open_bert().tokenize([text for text, _ in spelt])
     marks = [mark_words(*s, e.offsets) for s, e in zip(spelt, encodings, strict=True)]
-    gold = [[s.index(span) for span in m.spans] for (_, s), m in zip(spelt, marks, strict=True)]
+    gold = [
+        [bisect_left(spans, (start, 0)) for start, _ in marked.spans]
+        for (_, spans), marked in zip(spelt, marks, strict=True)
+    ]
     return [encoding.ids for encoding in encodings], marks, gold
 
 

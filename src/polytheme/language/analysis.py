@@ -54,11 +54,6 @@ class Analysis:
     text_vectors: Floats
     text_tokens: Ints
 
-    def statement(self, index: int) -> str:
-        """Return a statement as it stands in its text."""
-        start, end = self.span[index]
-        return self.texts[int(self.owner[index])][start:end]
-
 
 def analyse(texts: Sequence[str], encoder: Encoder, progress: Progress) -> Analysis:
     """Analyse texts. What one text gets does not depend on the others."""
@@ -127,7 +122,9 @@ def _parse(texts: list[str], bert: Bert) -> Iterator[list[Sentence]]:
         for row, marked, tree, tokens in zip(rows, marks, trees, states, strict=True):
             if not marked.spans:
                 continue
-            ranges = cut_statements(*tree.T.tolist())
+            # The parse of another script means nothing, so such a sentence stays whole.
+            latin = len(texts[row].encode()) < 1.5 * len(texts[row])
+            ranges = cut_statements(*tree.T.tolist()) if latin else [(0, len(tree))]
             own = [tokens.sum(axis=0)]
             if len(ranges) > 1:
                 ranges = _answering(texts[row], marked.spans, ranges)

@@ -37,7 +37,7 @@ class Marked(NamedTuple):
 def mark_words(
     text: str, spans: Sequence[tuple[int, int]], offsets: Sequence[tuple[int, int]]
 ) -> Marked:
-    """Tie each word to the first token that starts in it. Words without one are left out."""
+    """Tie each word to the first token that starts in it. A word without one joins the last."""
     starts = [start for start, _ in offsets[:-1]]
     marked = Marked([], [], [0] * len(offsets))
     for start, end in spans:
@@ -48,6 +48,8 @@ def mark_words(
             capital = text[start].isupper()
             shout = capital and end - start > 1 and text[start:end].isupper()
             marked.cases[token] = _UPPER if shout else _TITLE if capital else _LOWER
+        elif marked.spans and marked.spans[-1][1] == start:
+            marked.spans[-1] = (marked.spans[-1][0], end)
     return marked
 
 

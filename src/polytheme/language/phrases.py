@@ -14,7 +14,9 @@ EMPTY_WORDS = frozenset(
     guess want need like try please wonder
     more most much many few same such own able sure very really just so too""".split()  # noqa: SIM905
 )
-_MOST_WORDS = 5
+# Up to five words, and no address.
+_READABLE = re.compile(r"(?=[^\W\d_])[^ @/]{1,30}(?: [^ @/]{1,30}){0,4}")
+_MODALS = {"can": "cannot", "will": "will not", "should": "should not"}
 _HAS_CJK = re.compile(f"[{CJK}]")
 _CJK_RUN = re.compile("[\u30a1-\u30fc]{2,}|[\u3400-\u9fff]{2,}")
 
@@ -34,7 +36,7 @@ def find_phrases(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
         return
     for word in range(first, last):
         tag, relation = tree.tags[word], tree.relations[word]
-        if tag in NOUNS and relation != "flat":
+        if tag in NOUNS or tag == "X":
             kind, shapes = "object", _of_noun(tree, word)
         elif tag == "ADJ" and relation != "amod":
             kind, shapes = "property", _of_adjective(tree, word)
@@ -46,7 +48,7 @@ def find_phrases(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
             words = [w for part in parts if not isinstance(part, str) for w in part]
             lemmas = content_lemmas(tree, [word, *words])
             text = " ".join(p if isinstance(p, str) else _spell(tree, p) for p in parts if p)
-            if lemmas and text[0].isalpha() and len(text.split()) <= _MOST_WORDS:
+            if lemmas and _READABLE.fullmatch(text):
                 yield Phrase(text, lemmas, kind)
 
 
@@ -65,7 +67,12 @@ def _of_noun(tree: Tree, noun: int) -> Iterator[_Shape]:
     bare, described = tree.noun_phrase(noun, described=False), tree.noun_phrase(noun)
     if tree.lemmas[noun] in EMPTY_WORDS and len(bare) == 1:
         return
-    for words in {len(words): words for words in ([noun], bare, described)}.values():
+    # The parser takes foreign words for one long name, in which the short ones mean little.
+    in_name = tree.relations[noun] == "flat" or tree.children(noun, "flat")
+    alone = bare if in_name and len(tree.forms[noun]) < 4 else [noun]
+    if tree.relations[noun] == "flat" and len(tree.forms[noun]) < 4:
+        return
+    for words in {len(words): words for words in (alone, bare, described)}.values():
         yield [words]
     if any(tree.lemmas[word] == "no" for word in tree.children(noun, "det")):
         yield ["no", bare]
@@ -92,7 +99,8 @@ def _of_verb(tree: Tree, verb: int) -> Iterator[_Shape]:
     if tree.negated(verb):
         helpers = [tree.lemmas[word] for word in tree.children(verb, "aux")]
         plain = tree.forms[verb].lower() == tree.lemmas[verb]
-        negation = "cannot" if "can" in helpers else "does not" if plain else "not"
+        modals = [_MODALS[helper] for helper in helpers if helper in _MODALS]
+        negation = "not" if not plain else modals[0] if modals else "does not"
     particle = tree.children(verb, "compound:prt")
     action: _Shape = [negation, [verb] if negation else tree.lemmas[verb], particle]
     direction = [w for w in tree.children(verb, "advmod") if tree.lemmas[w] in ("home", "back")]
@@ -119,13 +127,15 @@ def _tails(tree: Tree, word: int, relation: str) -> Iterator[_Shape]:
 
 
 def _spell(tree: Tree, words: list[int]) -> str:
-    """Write words as they stand, without the capitals of shouting or of a sentence's start."""
+    """Write words with capitals for names, and none for shouting or a sentence's start."""
     hyphens = [w + 1 for w in words if w + 2 in words and tree.forms[w + 1] == "-"]
     text, end = "", -1
     for word in sorted({*words, *hyphens}):
         form = tree.forms[word]
-        if tree.shouted or (word == 0 and form.istitle() and tree.tags[word] != "PROPN"):
+        if tree.shouted or (word == 0 and form.istitle()):
             form = form.lower()
+        if tree.tags[word] == "PROPN" and form.islower():
+            form = form.capitalize()
         text += form if tree.spans[word][0] == end or not text else " " + form
         end = tree.spans[word][1]
     return text

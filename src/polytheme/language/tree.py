@@ -29,7 +29,7 @@ class Tree:
         self.tags = [TAGS[tag] for tag in tags]
         self.relations = [RELATIONS[relation] for relation in relations]
         self.lemmas = [lemma(*word, is_word) for word in zip(self.forms, self.tags, strict=True)]
-        self.shouted = sentence.text == sentence.text.upper()
+        self.shouted = sum(map(str.isupper, sentence.text)) > len(sentence.text) / 2
         self._children: list[list[int]] = [[] for _ in tags]
         for word, head in enumerate(self.heads):
             if head >= 0:

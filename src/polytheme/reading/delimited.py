@@ -70,12 +70,17 @@ def _read(text: str, separator: str, source: str) -> list[_Record]:
     except csv.Error as error:
         # Where no quote runs past its line, the quotes are just part of the text.
         lines = [line.rstrip("\r\n") for line in io.StringIO(text, newline="")]
-        if all(line.count('"') % 2 == 0 for line in lines) or separator == "\t":
+        if not any(_opens_quote(line, separator) for line in lines):
             return [_Record(n + 1, _split_line(line, separator)) for n, line in enumerate(lines)]
         raise InputError(
             f"A quotation mark in the record at line {error} of {source} is not closed properly. "
             'Close it, and write a quotation mark inside quoted text as "".'
         ) from error
+
+
+def _opens_quote(line: str, separator: str) -> bool:
+    starts = any(cell.lstrip().startswith('"') for cell in line.split(separator))
+    return starts and line.count('"') % 2 == 1
 
 
 def _split_line(line: str, separator: str) -> list[str]:
@@ -112,10 +117,12 @@ def _names(cells: list[str], wanted: str | None) -> bool:
 def _header_place(records: list[_Record], wanted: str | None) -> int:
     """Skip titles and notes, which are narrower than the table or stand above a plain header."""
     widths = sorted(record.width for record in records[:_RECORDS_JUDGED])
-    usual = widths[len(widths) * 3 // 4]
+    usual = widths[len(widths) * 2 // 3]
     top = records[:_TITLE_ROWS]
     wide = [n for n, record in enumerate(top) if record.width > 0.7 * usual] or [0]
     named = [n for n, record in enumerate(top) if _names(record.cells, wanted)]
+    if not named and len(top[0].cells) > 1 and any(map(_HEADING.fullmatch, top[0].cells)):
+        return 0
     if named:
         return next((n for n in named if n in wide), named[0])
     for n in wide[:3]:

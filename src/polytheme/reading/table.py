@@ -86,9 +86,9 @@ def _free_text(name: str, cells: Sequence[object]) -> int:
         len(cell.split()) >= 3 or len(cell.encode(errors="replace")) >= len(cell) + 10
         for cell in distinct
     )
-    if is_text_name(name) and (varied or wordy):
+    if is_text_name(name) and wordy:
         return 2
-    return varied * (1 + (wordy >= len(distinct) / 3))
+    return 2 if varied and wordy >= len(distinct) / 3 else int(varied or is_text_name(name))
 
 
 def _listed(names: Sequence[str]) -> str:

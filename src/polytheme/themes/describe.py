@@ -10,7 +10,7 @@ from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import Analysis
 from polytheme.language.phrases import EMPTY_WORDS, content_lemmas, find_phrases
 from polytheme.language.tree import Tree
-from polytheme.themes.coding import Coding
+from polytheme.themes.coding import Coding, Rule
 from polytheme.themes.naming import Mention, choose_names
 from polytheme.themes.theme import Theme
 
@@ -18,10 +18,11 @@ from polytheme.themes.theme import Theme
 _READ_IN_ALL, _READ_EACH = 3000, (30, 100)
 _ASPECT_WORDS = 8
 _EXAMPLES = 3
+_SHORT_SENTENCE = 100
 
 
 def describe(
-    analysis: Analysis, coding: Coding, copies: Ints, encoder: Encoder
+    analysis: Analysis, coding: Coding, rule: Rule, copies: Ints, encoder: Encoder
 ) -> tuple[Theme, ...]:
     """Return an uncounted theme per column. `copies` says how often each text occurs."""
     count = coding.texts.shape[1]
@@ -29,6 +30,7 @@ def describe(
         return ()
     tree = cache(lambda number: Tree(analysis.sentences[number], encoder.reader.knows))
     evidence = coding.evidence.tocsc()
+    shown = (coding.texts >= rule.threshold).sum(axis=1)
     size = int(np.clip(_READ_IN_ALL / count, *_READ_EACH))
     mentions, centres, examples, aspects = [], [], [], []
     for column in range(count):
@@ -36,18 +38,20 @@ def describe(
         rows = evidence.indices[cells]
         rows, weights = _sample(rows, evidence.data[cells], copies[analysis.owner[rows]], size)
         centres.append(unit((analysis.vectors[rows] * weights[:, None]).sum(axis=0)))
-        examples.append(_examples(analysis, rows, centres[-1]))
+        chosen = _examples(analysis, rows, centres[-1])
+        quotes = (_quote(analysis, row, shown[analysis.owner[row]] == 1) for row in chosen)
+        examples.append(tuple(dict.fromkeys(quotes)))
         mentions.append(list[Mention]())
         bags: list[Counter[str]] = [Counter(), Counter(), Counter()]
         for row, weight in zip(rows, weights.tolist(), strict=True):
             parse, (first, last) = tree(analysis.sentence[row]), analysis.words[row].tolist()
             phrases = set(find_phrases(parse, first, last))
             lemmas = content_lemmas(parse, list(range(first, last)))
-            mentions[-1].append(
-                Mention(weight, phrases, lemmas.union(*(p.lemmas for p in phrases)))
-            )
+            lemmas = lemmas.union(*(phrase.lemmas for phrase in phrases))
+            times = int(copies[analysis.owner[row]])
+            mentions[-1].append(Mention(weight, times, phrases, lemmas))
             for bag, words in zip(bags, parse.aspects(first, last), strict=True):
-                bag.update(dict.fromkeys(words, int(copies[analysis.owner[row]])))
+                bag.update(dict.fromkeys(words, times))
         aspects.append([_shared_words(bag) for bag in bags])
     names = choose_names(mentions, np.array(centres), [own[0] for own in examples], encoder)
     return tuple(
@@ -73,7 +77,7 @@ def _shared_words(bag: Counter[str]) -> tuple[str, ...]:
     return tuple(words[:_ASPECT_WORDS])
 
 
-def _examples(analysis: Analysis, rows: Ints, middle: Floats) -> tuple[str, ...]:
+def _examples(analysis: Analysis, rows: Ints, middle: Floats) -> list[int]:
     """Pick statements that are central, long enough to read well, and unlike each other."""
     vectors = analysis.vectors[rows]
     lengths = np.diff(analysis.words[rows]).ravel()
@@ -81,10 +85,18 @@ def _examples(analysis: Analysis, rows: Ints, middle: Floats) -> tuple[str, ...]
         vectors @ middle - 0.05 * np.maximum(5 - lengths, 0) - 0.01 * np.maximum(lengths - 16, 0)
     )
     likeness = np.zeros(len(rows))
-    chosen: list[str] = []
+    chosen: list[int] = []
     while len(chosen) < _EXAMPLES and (likeness < 0.95).any():
         best = np.where(likeness < 0.95, merit - 0.7 * likeness, -np.inf).argmax()
-        chosen.append(analysis.statement(rows[best]))
+        chosen.append(rows[best])
         likeness = np.maximum(likeness, vectors @ vectors[best])
         likeness[analysis.owner[rows] == analysis.owner[rows[best]]] = 1
-    return tuple(dict.fromkeys(chosen))
+    return chosen
+
+
+def _quote(analysis: Analysis, statement: int, only_theme: bool) -> str:
+    """Return a statement, or its sentence if that is short and has no other theme."""
+    sentence = analysis.sentences[int(analysis.sentence[statement])]
+    start, end = sentence.span(*analysis.words[statement])
+    whole = only_theme and len(sentence.text) <= _SHORT_SENTENCE
+    return (sentence.text if whole else sentence.text[start:end]).strip("/\\|• ")

@@ -63,7 +63,7 @@ def find_themes(
     progress("Finding themes", 1, 2)
     fitted = code(sample, scorer, rule)
     seen = _largest_first(fitted, copies[:size], rule, fewest=1)
-    themes = describe(sample, fitted.gather([[c] for c in seen]), copies[:size], chosen)
+    themes = describe(sample, fitted.gather([[c] for c in seen]), rule, copies[:size], chosen)
     progress("Finding themes", 2, 2)
     del sample
     coding = stack([fitted, code_texts(ordered[size:], chosen, scorer, rule, progress)])

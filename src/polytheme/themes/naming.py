@@ -12,13 +12,15 @@ from polytheme.encoding.encoder import Encoder
 from polytheme.language.phrases import Phrase
 
 _SHORTLIST = 8
-_PAIR_GAIN = 0.04
+_PAIR_GAIN = 0.05
+_KIN = 0.6
 
 
 class Mention(NamedTuple):
     """A statement that shows a theme."""
 
     weight: float
+    copies: int
     phrases: set[Phrase]
     lemmas: frozenset[str]
 
@@ -73,7 +75,7 @@ def _shortlist(
     holders = defaultdict(set)
     for number, mention in enumerate(mentions):
         for phrase in sorted(mention.phrases, key=lambda p: (len(p.text), p.text, p.kind)):
-            wordings[phrase.lemmas][phrase] += 1
+            wordings[phrase.lemmas][phrase] += min(mention.copies, 2)
         for base in mention.lemmas:
             holders[base].add(number)
     scored = []
@@ -85,7 +87,7 @@ def _shortlist(
         scored.append((use * ownership * len(lemmas) ** 2, candidate))
     scored.sort(key=lambda item: (-item[0], item[1].phrase.text))
     # One person's wording names a theme only if no wording is shared.
-    shared = [c for _, c in scored if len(c.mentions) > 1 or mentions[min(c.mentions)].weight > 1]
+    shared = [c for _, c in scored if wordings[c.phrase.lemmas].total() > 1]
     return (shared or [candidate for _, candidate in scored])[:_SHORTLIST]
 
 
@@ -99,12 +101,20 @@ def _rank(
     """Rank phrases, and pairs such as "honesty and integrity", by meaning and by coverage."""
     total = sum(mention.weight for mention in mentions)
 
+    def weight(numbers: frozenset[int]) -> float:
+        return sum(mentions[number].weight for number in sorted(numbers))
+
+    def narrowing(candidate: _Candidate) -> float:
+        """Measure how far "great food" would misname a theme in which much of the food is bad."""
+        wider = [c.mentions for c in candidates if c.phrase.lemmas <= candidate.phrase.lemmas]
+        return max(0, 1 - 2 * weight(candidate.mentions) / max(map(weight, wider)))
+
     def merit(*parts: _Candidate) -> float:
         cosines = centres @ unit(np.sum([vectors[part.phrase.text] for part in parts], axis=0))
         rival = np.delete(cosines, theme).max(initial=0)
-        covered = sorted(frozenset[int]().union(*(part.mentions for part in parts)))
-        coverage = sum(mentions[number].weight for number in covered) / total
-        return float(cosines[theme] - 0.4 * rival + 0.15 * coverage)
+        coverage = weight(frozenset[int]().union(*(part.mentions for part in parts))) / total
+        narrow = max(map(narrowing, parts))
+        return float(cosines[theme] - 0.4 * rival + 0.25 * coverage - 0.15 * narrow)
 
     singles = sorted(((merit(c), c) for c in candidates), key=lambda item: -item[0])
     options = [(score, c.phrase.text, c.phrase.lemmas) for score, c in singles]
@@ -113,7 +123,9 @@ def _rank(
             a, b = first.phrase, second.phrase
             text = f"{a.text} and {b.text}"
             fresh = len(second.mentions - first.mentions) >= max(2, len(first.mentions) / 3)
-            alike = a.kind == b.kind and text.isascii() and len(text.split()) <= 5
-            if alike and fresh and not a.lemmas & b.lemmas:
+            # A word such as "republican" is a noun as well as an adjective.
+            kin = len(text.split()) == 3 and vectors[a.text] @ vectors[b.text] > _KIN
+            reads_well = (kin or a.kind == b.kind) and text.isascii() and len(text.split()) <= 5
+            if reads_well and fresh and not a.lemmas & b.lemmas:
                 options.append((merit(first, second) - _PAIR_GAIN, text, a.lemmas | b.lemmas))
     return [option[1:] for option in sorted(options, key=lambda option: -option[0])]

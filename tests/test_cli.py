@@ -1,0 +1,127 @@
+import csv
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from conftest import EXAMPLE
+
+from polytheme.cli import main
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(EXAMPLE.parent, "examples")
+
+
+def run(*arguments, status=0):
+    done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == status, done.output
+    return done
+
+
+def read_csv(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def write_csv(path, rows):
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def test_themes_prints_names_counts_shares_and_quotes(hotel):
+    done = run("themes", EXAMPLE)
+    for theme in hotel.themes:
+        assert f"{theme.count}  {theme.count / hotel.answers:6.1%}  {theme.name}\n" in done.stdout
+        assert theme.examples[0] in done.stdout
+    assert "Reading" in done.stderr and "Reading" not in done.stdout
+
+
+def test_json_and_coded_csv_agree_with_the_library(hotel):
+    output = json.loads(run("themes", EXAMPLE, "--json", "--out", "out").stdout)
+    assert [tuple(row["themes"]) for row in output["rows"]] == list(hotel.labels)
+    coded = read_csv("out/coded.csv")
+    assert [row[:2] for row in coded] == read_csv(EXAMPLE)
+    assert coded[0][4:] == [theme["name"] for theme in output["themes"]]
+    totals = [sum(int(row[n]) for row in coded[1:]) for n in range(4, len(coded[0]))]
+    assert totals == [theme["count"] for theme in output["themes"]]
+
+
+def test_apply_finds_the_models_column_and_repeats_the_fit():
+    fitted = run("themes", EXAMPLE, "--json", "--out", "out").stdout
+    header, *rows = read_csv(EXAMPLE)
+    write_csv("new.csv", [["Other", *header], *([f"{r[1]} and so on", *r] for r in rows)])
+    assert run("apply", "out/themes.polytheme", "new.csv", "--json").stdout == fitted
+
+
+def test_several_files_are_one_corpus(answers, hotel):
+    write_csv("a.csv", [["id", "text"], *enumerate(answers[:40])])
+    Path("b.txt").write_text("\n".join(answers[40:]))
+    output = json.loads(run("themes", "a.csv", "b.txt", "--json", "--out", "out").stdout)
+    assert [tuple(row["themes"]) for row in output["rows"]] == list(hotel.labels)
+    assert [row[1] for row in read_csv("out/coded.csv")[1:]] == answers
+
+
+def test_formulas_and_terminal_escapes_stay_text():
+    texts = [f"{sign}cmd|slow \x1b[2J\x9b service \x07" for sign in "=+-@"]
+    write_csv("a.csv", [["=note", "text"], *(["-1.5", text] for text in texts)])
+    done = run("themes", "a.csv", "--out", "out")
+    assert "service" in done.stdout and not set("\x1b\x9b\x07") & set(done.output)
+    header, *rows = read_csv("out/coded.csv")
+    assert header[0] == "'=note"
+    assert [row[:2] for row in rows] == [["-1.5", f"'{text}"] for text in texts]
+
+
+def test_an_input_is_never_overwritten():
+    shutil.copy(EXAMPLE, "coded.csv")
+    assert "would replace" in run("themes", "coded.csv", "--out", ".", status=2).stderr
+    assert Path("coded.csv").read_bytes() == EXAMPLE.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["themes", "missing.csv"], "Cannot read missing.csv"),
+        (["themes", EXAMPLE, "--text", "nope"], "Its columns are 'guest'"),
+        (["themes", EXAMPLE, "--themes", "500"], "distinct answers"),
+        (["themes", EXAMPLE, "--out", EXAMPLE], "Cannot make the folder"),
+        (["apply", EXAMPLE, EXAMPLE], "not a Polytheme model"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_status_2(arguments, message):
+    done = run(*arguments, status=2)
+    assert done.stdout == "" and done.stderr.count("Error:") == 1
+    assert message in done.stderr
+
+
+def test_help_loads_no_numerical_library():
+    program = "import sys, polytheme.cli; print({'numpy', 'onnxruntime'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/python.md"])
+def test_the_examples_in_the_docs_run(page):
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    assert blocks
+    names = {}
+    for language, code in blocks:
+        if language == "python":
+            exec(code, names)
+        for line in re.findall(r"^polytheme (.*)", code, re.MULTILINE):
+            assert run(*shlex.split(line, comments=True)).stdout
+
+
+def test_every_option_is_in_the_manual():
+    manual = (ROOT / "docs" / "command-line.md").read_text("utf-8")
+    for command in main.commands.values():
+        for option in (name for p in command.params for name in p.opts if name.startswith("--")):
+            assert f"`{option}" in manual
