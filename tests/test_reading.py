@@ -63,6 +63,11 @@ def test_one_typed_column_keeps_its_commas_and_quotes(read):
     assert read("\n".join(["answer", *lines])) == lines
 
 
+def test_a_typed_table_may_have_spaces_after_its_commas(read):
+    lines = [f"{n}, the bed was {n} feet long" for n in range(5)]
+    assert read("\n".join(["id, Why?", *lines])) == [line[3:] for line in lines]
+
+
 def test_a_column_is_found_in_any_case(read):
     assert read(as_csv(ROWS), wanted="ID ") == ["000", "001", "002", "003"]
 

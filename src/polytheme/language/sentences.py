@@ -17,7 +17,7 @@ _NARROWEST_WRAP = 40
 _PLAIN = re.compile(rf"[A-Za-z][A-Za-z0-9 ,'-]{{0,{MAX_BYTES - 3}}}[A-Za-z0-9.?!]")
 _LINE = re.compile(r"[^\r\n\v\f\u2028\u2029]+")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•–·>]|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
-_INNER_STOP = re.compile(r"[^\w\s,'’-]\W*\w")
+_INNER_STOP = re.compile(r"[^\w\s,'’-][\s,'’-]*\w")
 # Interviewers' probes, bars and bullets part an answer as a stop does.
 _SEPARATOR = re.compile(r"(?<![:/])//+|\\\\+(?=\s)|\s[|•]+\s|[。！？؟]+[」』”’）]*")
 _RUN_ON = re.compile(
@@ -61,7 +61,10 @@ def _hangs(line: str) -> bool:
 
 
 def _stops(text: str, start: int, end: int) -> Iterator[int]:
-    while _INNER_STOP.search(window := text[start : min(end, start + _WINDOW)]):
+    if not _INNER_STOP.search(text, start, end):
+        return
+    while True:
+        window = text[start : min(end, start + _WINDOW)]
         found = [start + b["start_index"] for b in sentencex.get_sentence_boundaries("en", window)]
         # sentencex also cuts inside "ASP.NET", and after the "1." of a list.
         found = [

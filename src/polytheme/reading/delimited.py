@@ -104,7 +104,8 @@ def _separator(text: str, wanted: str | None) -> str | None:
         prose = text.count(separator + " ") > 0.9 * text.count(separator)
         named = any(is_text_name(cell) or _names([cell], wanted) for cell in header)
         headed = len(header) > 1 and named
-        if headed or (count > len(records) / 2 and len(header) > 1 and not prose):
+        regular = count > 0.9 * len(records) and len(records[0].cells) == width and count > 4
+        if headed or regular or (count > len(records) / 2 and len(header) > 1 and not prose):
             score = count / len(records) + headed + (len(header) == width) - prose / 2
             best, best_score = max((best, best_score), (separator, score), key=lambda b: b[1])
     return best
@@ -158,7 +159,8 @@ def _fold_export_headers(header: list[str], body: list[_Record]) -> tuple[list[s
 
 def _one_column(text: str, source: str, wanted: str | None) -> Table:
     """Read one cell a record. The first is the heading if it reads like one."""
-    cells = [record.cells[0] for record in _read(text, "\0", source) if record.cells]
+    records = _read(re.sub(r"(?m)^[ \t]+(?=\r?$)", "", text), "\0", source)
+    cells = ["\0".join(record.cells) for record in records if record.cells]
     top = [cell.strip() for cell in cells[:3]]
     named = [n for n, cell in enumerate(top) if _names([cell], wanted) or _HEADING.fullmatch(cell)]
     if named:
