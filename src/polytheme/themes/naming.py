@@ -1,19 +1,19 @@
 """Choose a distinct, natural name for each theme."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import combinations, count
 from typing import NamedTuple
 
 import numpy as np
 
-from polytheme.arrays import Floats, unit
+from polytheme.arrays import Floats
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.phrases import Phrase
 
 _SHORTLIST = 8
-_PAIR_GAIN = 0.05
-_KIN = 0.6
+_COVERAGE = 0.3  # the worth of covering every member, against a cosine
 
 
 class Mention(NamedTuple):
@@ -26,7 +26,9 @@ class Mention(NamedTuple):
 
 
 class _Candidate(NamedTuple):
-    phrase: Phrase
+    text: str
+    lemmas: frozenset[str]
+    kinds: frozenset[str]
     mentions: frozenset[int]  # those that hold all its lemmas
 
 
@@ -43,7 +45,7 @@ def choose_names(
         for base, value in share.items():
             overall[base] += value
     lists = [_shortlist(own, share, overall) for own, share in zip(mentions, shares, strict=True)]
-    texts = sorted({candidate.phrase.text for own in lists for candidate in own})
+    texts = sorted({candidate.text for own in lists for candidate in own})
     vectors = dict(zip(texts, encoder.encode(texts), strict=True)) if texts else {}
     names: dict[str, str] = {}
     taken: set[frozenset[str]] = set()
@@ -83,12 +85,19 @@ def _shortlist(
         inside = frozenset(set.intersection(*(holders[base] for base in lemmas)))
         ownership = max(shares[base] / overall[base] for base in lemmas)
         use = sum(mentions[number].weight for number in sorted(inside)) * uses.total()
-        candidate = _Candidate(uses.most_common(1)[0][0], inside)
+        candidate = _Candidate(_wording(uses), lemmas, frozenset(p.kind for p in uses), inside)
         scored.append((use * ownership * len(lemmas) ** 2, candidate))
-    scored.sort(key=lambda item: (-item[0], item[1].phrase.text))
+    scored.sort(key=lambda item: (-item[0], item[1].text))
     # One person's wording names a theme only if no wording is shared.
-    shared = [c for _, c in scored if wordings[c.phrase.lemmas].total() > 1]
+    shared = [c for _, c in scored if wordings[c.lemmas].total() > 1]
     return (shared or [candidate for _, candidate in scored])[:_SHORTLIST]
+
+
+def _wording(uses: Counter[Phrase]) -> str:
+    """Return the commonest wording, as "McCain" and not "Mccain" if anyone wrote that."""
+    text = uses.most_common(1)[0][0].text
+    spellings = (phrase.text for phrase in uses if phrase.text.lower() == text.lower())
+    return next((own for own in spellings if re.search("[a-z][A-Z]", own)), text)
 
 
 def _rank(
@@ -101,31 +110,30 @@ def _rank(
     """Rank phrases, and pairs such as "honesty and integrity", by meaning and by coverage."""
     total = sum(mention.weight for mention in mentions)
 
-    def weight(numbers: frozenset[int]) -> float:
-        return sum(mentions[number].weight for number in sorted(numbers))
+    def share(numbers: frozenset[int]) -> float:
+        return sum(mentions[number].weight for number in sorted(numbers)) / total
 
-    def narrowing(candidate: _Candidate) -> float:
-        """Measure how far "great food" would misname a theme in which much of the food is bad."""
-        wider = [c.mentions for c in candidates if c.phrase.lemmas <= candidate.phrase.lemmas]
-        return max(0, 1 - 2 * weight(candidate.mentions) / max(map(weight, wider)))
-
-    def merit(*parts: _Candidate) -> float:
-        cosines = centres @ unit(np.sum([vectors[part.phrase.text] for part in parts], axis=0))
+    def aptness(candidate: _Candidate) -> float:
+        cosines = centres @ vectors[candidate.text]
         rival = np.delete(cosines, theme).max(initial=0)
-        coverage = weight(frozenset[int]().union(*(part.mentions for part in parts))) / total
-        narrow = max(map(narrowing, parts))
-        return float(cosines[theme] - 0.4 * rival + 0.25 * coverage - 0.15 * narrow)
+        # "great food" misnames a theme in which most of the food is something else.
+        wider = max(share(c.mentions) for c in candidates if c.lemmas <= candidate.lemmas)
+        narrowing = max(0, 1 - 2 * share(candidate.mentions) / wider)
+        return float(cosines[theme] - 0.4 * rival - 0.1 * narrowing)
 
-    singles = sorted(((merit(c), c) for c in candidates), key=lambda item: -item[0])
-    options = [(score, c.phrase.text, c.phrase.lemmas) for score, c in singles]
-    for rank, (_, first) in enumerate(singles[:3]):
-        for _, second in singles[rank + 1 :]:
-            a, b = first.phrase, second.phrase
-            text = f"{a.text} and {b.text}"
-            fresh = len(second.mentions - first.mentions) >= max(2, len(first.mentions) / 3)
-            # A word such as "republican" is a noun as well as an adjective.
-            kin = len(text.split()) == 3 and vectors[a.text] @ vectors[b.text] > _KIN
-            reads_well = (kin or a.kind == b.kind) and text.isascii() and len(text.split()) <= 5
-            if reads_well and fresh and not a.lemmas & b.lemmas:
-                options.append((merit(first, second) - _PAIR_GAIN, text, a.lemmas | b.lemmas))
+    apt = sorted(((aptness(c), c) for c in candidates), key=lambda item: -item[0])
+    options = [(score + _COVERAGE * share(c.mentions), c.text, c.lemmas) for score, c in apt]
+    for (a_score, a), (b_score, b) in combinations(apt, 2):
+        if _pair_reads_well(a, b):
+            score = (a_score + b_score) / 2 + _COVERAGE * share(a.mentions | b.mentions)
+            options.append((score, f"{a.text} and {b.text}", a.lemmas | b.lemmas))
     return [option[1:] for option in sorted(options, key=lambda option: -option[0])]
+
+
+def _pair_reads_well(a: _Candidate, b: _Candidate) -> bool:
+    words = f"{a.text} {b.text}".lower().split()
+    stems = {word[:3] for word in words}
+    adds = min(len(a.mentions - b.mentions), len(b.mentions - a.mentions))
+    balanced = adds >= max(2, len(a.mentions | b.mentions) / 5)
+    short = len(stems) == len(words) <= 4 and "".join(words).isascii()
+    return balanced and short and bool(a.kinds & b.kinds)
