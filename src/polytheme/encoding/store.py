@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -64,11 +65,21 @@ def _stamp(folder: Path) -> str:
 
 
 def _download(name: str, revision: str | None) -> Path:
-    from huggingface_hub import snapshot_download
+    import huggingface_hub as hub
+    from huggingface_hub.errors import EntryNotFoundError
 
     try:
-        files = [*_NEEDED, _POOLING]
-        folder = Path(str(snapshot_download(name, revision=revision, allow_patterns=files)))
+        cached = [hub.try_to_load_from_cache(name, file, revision=revision) for file in _NEEDED]
+        if all(isinstance(path, str) for path in cached):
+            commit = Path(str(cached[0])).parent.name
+        else:
+            # This call fails at once without a network, where a download retries for half a minute.
+            address = hub.hf_hub_url(name, _NEEDED[0], revision=revision)
+            commit = str(hub.get_hf_file_metadata(address).commit_hash)
+        paths = [hub.hf_hub_download(name, file, revision=commit) for file in _NEEDED]
+        if name != DEFAULT_NAME:
+            with suppress(EntryNotFoundError):
+                hub.hf_hub_download(name, _POOLING, revision=commit)
     # The client passes on errors of its HTTP library, which share no base class with its own.
     except Exception as error:
         cause = str(error.__cause__ or error).strip().partition("\n")[0]
@@ -78,8 +89,7 @@ def _download(name: str, revision: str | None) -> Path:
             f"failed ({cause}). Check the name and your connection, or work offline: copy "
             f"{', '.join(_NEEDED)} from the model's page into a folder, and {setting} that folder."
         ) from error
-    _stamp(folder)
-    return folder
+    return Path(str(paths[0])).parent
 
 
 def _build(published: Path, target: Path, source: str, origin: dict[str, str]) -> None:
