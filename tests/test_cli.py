@@ -6,11 +6,14 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
 from conftest import EXAMPLE
+from corpora import complaints
 
+import polytheme as pt
 from polytheme.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -71,6 +74,27 @@ def test_several_files_are_one_corpus(answers, hotel):
     assert [row[1] for row in read_csv("out/coded.csv")[1:]] == answers
 
 
+def test_compare_shows_the_bags_and_which_word_matched_which():
+    pair = "Young people like running.", "Old people like walking."
+    page = run("compare", *pair).stdout
+    assert "A: like, run" in page and "young ~ old" in page
+    scores = json.loads(run("compare", *pair, "--theta", "1", "--json").stdout)
+    assert scores["overall"] == 1.5
+
+
+def test_evaluate_gives_a_table_json_and_charts():
+    texts, subjects = complaints(60)
+    write_csv("a.csv", [["Why?", "Topic"], *zip(texts, subjects, strict=True), ["Unlabelled", ""]])
+    methods = ["--method", "auto", "--method", "fcm"]
+    page = run("evaluate", "a.csv", "--labels", "topic", *methods, "--out", "out").stdout
+    auto, fcm = json.loads(Path("out/scores.json").read_text())
+    assert auto["kappa"] == pt.metrics.kappa(subjects, pt.find_themes(texts, 4).labels)
+    assert fcm["method"] == "fcm" and fcm["similarities"] > 0
+    assert f"{auto['purity']:.3f}" in page.splitlines()[1]
+    bars = ElementTree.parse("out/scores.svg").findall("./{*}g/{*}rect")
+    assert len(bars) == 2 * 11
+
+
 def test_formulas_and_terminal_escapes_stay_text():
     texts = [f"{sign}cmd|slow \x1b[2J\x9b service \x07" for sign in "=+-@"]
     write_csv("a.csv", [["=note", "text"], *(["-1.5", text] for text in texts)])
@@ -94,6 +118,7 @@ def test_an_input_is_never_overwritten():
         (["themes", EXAMPLE, "--text", "nope"], "Its columns are 'guest'"),
         (["themes", EXAMPLE, "--themes", "500"], "distinct answers"),
         (["themes", EXAMPLE, "--out", EXAMPLE], "Cannot make the folder"),
+        (["evaluate", EXAMPLE, "--labels", "guest"], "column of categories"),
         (["apply", EXAMPLE, EXAMPLE], "not a Polytheme model"),
     ],
 )
@@ -108,7 +133,9 @@ def test_help_loads_no_numerical_library():
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/python.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/command-line.md", "docs/python.md", "docs/frecca.md"]
+)
 def test_the_examples_in_the_docs_run(page):
     blocks = re.findall(r"```(sh|python)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert blocks

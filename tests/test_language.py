@@ -14,6 +14,7 @@ from polytheme.language.parser import decode_tree
 from polytheme.language.phrases import find_phrases
 from polytheme.language.sentences import MAX_BYTES, split_sentences
 from polytheme.language.tree import Tree
+from polytheme.options import ASPECTS
 from polytheme.progress import silent
 
 PROSE = (
@@ -116,7 +117,8 @@ def test_statements(text, statements):
 )
 def test_aspects(text, aspects):
     tree = tree_of(text)
-    assert tree.aspects(0, len(tree.forms)) == aspects
+    terms = list(tree.terms(0, len(tree.forms)))
+    assert tuple([t.lemma for t in terms if t.aspect == name] for name in ASPECTS) == aspects
 
 
 @pytest.mark.parametrize(

@@ -96,9 +96,3 @@ def test_any_texts_give_a_valid_result_in_any_order(texts, random):
     shuffled = [texts[row] for row in order]
     assert_same_coding(result, pt.find_themes(shuffled), order)
     assert_same_coding(result, result.model.assign(shuffled), order)
-
-
-def test_kappa_on_a_worked_example():
-    # Matched overlaps 2 + 1; chance 2 * 3 / 4 + 2 * 1 / 4 = 2; kappa = 2 * (3 - 2) / (8 - 4).
-    assert pt.metrics.kappa(["a", "a", "b", "b"], [(1,), (1,), (1,), (2,)]) == 0.5
-    assert pt.metrics.kappa([["a", "b"], ["a"], []], [(7, 9), (9,), ()]) == pytest.approx(1)

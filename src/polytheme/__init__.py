@@ -3,16 +3,28 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from polytheme.errors import EncoderError, InputError, ModelFileError, OutputError, PolythemeError
+from polytheme.errors import (
+    CollapseError,
+    CollapseWarning,
+    EncoderError,
+    InputError,
+    ModelFileError,
+    OutputError,
+    PolythemeError,
+)
 
 if TYPE_CHECKING:
     from polytheme import metrics
+    from polytheme.clustering.frecca import frecca
+    from polytheme.similarity.compare import compare, compare_all
     from polytheme.themes.find import find_themes
     from polytheme.themes.model import Model, load
     from polytheme.themes.result import Evidence, Result
     from polytheme.themes.theme import Theme
 
 __all__ = [
+    "CollapseError",
+    "CollapseWarning",
     "EncoderError",
     "Evidence",
     "InputError",
@@ -22,7 +34,10 @@ __all__ = [
     "PolythemeError",
     "Result",
     "Theme",
+    "compare",
+    "compare_all",
     "find_themes",
+    "frecca",
     "load",
     "metrics",
 ]
@@ -34,7 +49,10 @@ _HOMES = {
     "Model": "themes.model",
     "Result": "themes.result",
     "Theme": "themes.theme",
+    "compare": "similarity.compare",
+    "compare_all": "similarity.compare",
     "find_themes": "themes.find",
+    "frecca": "clustering.frecca",
     "load": "themes.model",
 }
 

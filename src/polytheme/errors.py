@@ -1,5 +1,8 @@
 """The errors that a user can cause. Each message gives the cause and the remedy."""
 
+from collections.abc import Collection
+from numbers import Integral
+
 
 class PolythemeError(Exception):
     """Base of every error that a user can cause."""
@@ -19,3 +22,25 @@ class ModelFileError(PolythemeError):
 
 class OutputError(PolythemeError):
     """A result cannot be written."""
+
+
+class CollapseError(PolythemeError):
+    """FRECCA did not tell the texts apart, so there are no themes to report."""
+
+
+class CollapseWarning(UserWarning):
+    """FRECCA did not tell the items apart."""
+
+
+def check_count(name: str, value: object, low: int, high: int | None = None) -> None:
+    """Refuse anything but a whole number in a range."""
+    whole = int(value) if isinstance(value, Integral) and not isinstance(value, bool) else low - 1
+    if whole < low or (high is not None and whole > high):
+        limits = f"{low} or more" if high is None else f"from {low} to {high:,}"
+        raise InputError(f"{name} is {value!r}. Give a whole number, {limits}.")
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    """Refuse anything but one of the choices."""
+    if value not in choices:
+        raise InputError(f"{name} is {value!r}. Choose from {', '.join(choices)}.")

@@ -1,6 +1,6 @@
 """The commands and their options. Heavy modules load only when a command runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ import click
 
 from polytheme import __version__
 from polytheme.errors import PolythemeError
+from polytheme.options import ASPECTS, DETAILS, METHODS, THETA
 from polytheme.output.safe import printable
 
 
@@ -25,13 +26,18 @@ def main() -> None:
     """Find the overlapping themes in text. Nothing leaves your machine."""
 
 
-def _coding_options(command: Callable[..., None]) -> Callable[..., None]:
-    path = click.Path(path_type=Path)
+_PATH = click.Path(path_type=Path)
+_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+_count = click.option("--themes", "n_themes", metavar="K", type=int, help="How many to look for.")
+_seed = click.option("--seed", default=0, help="Another seed gives another valid result.")
+
+
+def _file_options(command: Callable[..., None]) -> Callable[..., None]:
     options = [
-        click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=path),
+        click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=_PATH),
         click.option("--text", metavar="COLUMN", help="The column to read, if it is not clear."),
-        click.option("--out", metavar="DIR", type=path, help="Write the model and coded.csv here."),
-        click.option("--json", "as_json", is_flag=True, help="Print themes and rows as JSON."),
+        click.option("--out", metavar="DIR", type=_PATH, help="Write the result's files here."),
+        _json,
         click.option("--encoder", metavar="NAME", help="A BERT-layout model's name or folder."),
     ]
     for option in reversed(options):
@@ -39,17 +45,20 @@ def _coding_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def _one_of(choices: Sequence[str]) -> "click.Choice[str]":
+    return click.Choice(choices, case_sensitive=False)
+
+
 @main.command()
-@_coding_options
-@click.option("--themes", "count", metavar="K", type=int, help="How many themes to look for.")
-@click.option(
-    "--detail",
-    type=click.Choice(["coarse", "normal", "fine"], case_sensitive=False),
-    default="normal",
-    help="Fewer or more themes, without --themes.",
-)
-@click.option("--seed", default=0, help="Another seed gives another valid result.")
-def themes(count: int | None, detail: str, seed: int, encoder: str | None, **job: Any) -> None:
+@_file_options
+@_count
+@click.option("--detail", type=_one_of(DETAILS), default="normal", help="Fewer or more themes.")
+@click.option("--by", type=_one_of(ASPECTS), help="Find themes of one aspect alone.")
+@click.option("--method", type=_one_of(METHODS), default="auto", help="The clustering method.")
+@_seed
+def themes(
+    inputs: Sequence[Path], text: str | None, out: Path | None, as_json: bool, **settings: Any
+) -> None:
     """Find the themes in CSV, TSV, JSON Lines or text files.
 
     \b
@@ -59,17 +68,13 @@ def themes(count: int | None, detail: str, seed: int, encoder: str | None, **job
     from polytheme.cli.job import Job
     from polytheme.themes.find import find_themes
 
-    with Job(**job) as run:
-        run.finish(
-            find_themes(
-                run.texts, count, seed, detail=detail, encoder=encoder, progress=run.progress
-            )
-        )
+    with Job(inputs, text, out, as_json) as run:
+        run.finish(find_themes(run.texts, progress=run.progress, **settings))
 
 
 @main.command()
-@click.argument("model_file", metavar="MODEL", type=click.Path(path_type=Path))
-@_coding_options
+@click.argument("model_file", metavar="MODEL", type=_PATH)
+@_file_options
 def apply(model_file: Path, encoder: str | None, **job: Any) -> None:
     """Code new files with the themes of a saved model.
 
@@ -84,3 +89,55 @@ def apply(model_file: Path, encoder: str | None, **job: Any) -> None:
     model = load(model_file / MODEL if model_file.is_dir() else model_file, encoder)
     with Job(**job, question=model.question) as run:
         run.finish(model.assign(run.texts, progress=run.progress))
+
+
+@main.command()
+@click.argument("a")
+@click.argument("b")
+@click.option("--theta", default=THETA, help="Words match when their similarity exceeds this.")
+@click.option("--narrow", is_flag=True, help="Count only the properties inside noun phrases.")
+@_json
+def compare(a: str, b: str, theta: float, narrow: bool, as_json: bool) -> None:
+    """Compare two sentences by their objects, properties and behaviours.
+
+    \b
+    Example:
+      polytheme compare "Young people like running." "Old people like walking."
+    """
+    from polytheme.cli.console import show
+    from polytheme.output.comparison import comparison_json, comparison_listing
+    from polytheme.similarity.compare import compare
+
+    comparison = compare(a, b, theta=theta, narrow=narrow)
+    show(comparison_json(comparison) if as_json else comparison_listing(comparison))
+
+
+@main.command()
+@_file_options
+@click.option("--labels", metavar="COLUMN", required=True, help="The column of known labels.")
+@click.option(
+    "--method", "methods", type=_one_of(METHODS), multiple=True, help="Repeat it. Default: all."
+)
+@_count
+@_seed
+def evaluate(
+    inputs: Sequence[Path],
+    text: str | None,
+    out: Path | None,
+    as_json: bool,
+    labels: str,
+    methods: Sequence[str],
+    **settings: Any,
+) -> None:
+    """Score clustering methods against known labels.
+
+    \b
+    Example:
+      polytheme evaluate coded.csv --labels topic --method auto --method frecca --out scores
+    """
+    from polytheme.cli.job import Job
+    from polytheme.evaluation import evaluate
+
+    with Job(inputs, text, out, as_json, labels=labels) as run:
+        chosen = list(dict.fromkeys(methods or METHODS))
+        run.finish_scores(evaluate(run.texts, run.codes, chosen, run.progress, **settings))

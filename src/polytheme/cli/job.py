@@ -1,25 +1,32 @@
-"""What `themes` and `apply` share: read the files, show progress, and deliver the result."""
+"""What the commands on files share: read them, show progress, and deliver the result."""
 
+import json
 import shutil
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-import click
-
-from polytheme.output.folder import CODED, MODEL, open_folder, write_folder
+from polytheme.cli.console import Bar, notice, show
+from polytheme.output.folder import (
+    CHARTS,
+    CODED,
+    MODEL,
+    SCORES,
+    open_folder,
+    write_folder,
+    write_scores,
+)
 from polytheme.output.records import to_json
-from polytheme.output.safe import printable
+from polytheme.output.scores import Scores, score_table
 from polytheme.output.terminal import listing
 from polytheme.reading.files import read_table
-from polytheme.reading.table import stack, text_column
+from polytheme.reading.table import read_codes, stack, text_column
 from polytheme.themes.result import Result
 
 
 class Job:
-    """One run of a command. Only the result goes to standard output."""
+    """One run of a command."""
 
     def __init__(
         self,
@@ -28,59 +35,40 @@ class Job:
         out: Path | None,
         as_json: bool,
         question: str | None = None,
+        labels: str | None = None,
     ) -> None:
         tables = [read_table(path, text) for path in inputs]
-        chosen = [(table, text_column(table, text, question)) for table in tables]
+        self.codes = [own for table in tables if labels for own in read_codes(table, labels)]
+        chosen = [(table, text_column(table, text, question, labels)) for table in tables]
         if out is not None:
             open_folder(out, inputs)
         for table, place in chosen:
-            _notice(f"{table.source}: {len(table.rows):,} rows, column {table.columns[place]!r}")
+            notice(f"{table.source}: {len(table.rows):,} rows, column {table.columns[place]!r}")
         self._table, place = stack(chosen)
         self.texts = self._table.column(place)
         self._column, self._out, self._as_json = self._table.columns[place], out, as_json
-        self._stage = ""
-        self._bar: Any = None
+        self.progress = Bar()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._close_bar()
-
-    def progress(self, stage: str, done: int, total: int) -> None:
-        """Draw a bar at a terminal; elsewhere, name each stage once."""
-        if stage != self._stage:
-            self._close_bar()
-            self._stage = stage
-            if sys.stderr.isatty():
-                from tqdm import tqdm
-
-                shape = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
-                self._bar = tqdm(desc=stage, total=total, leave=False, bar_format=shape)
-            else:
-                _notice(f"{stage}...")
-        if self._bar is not None:
-            self._bar.update(done - self._bar.n)
+        self.progress.close()
 
     def finish(self, result: Result) -> None:
         """Write the folder, and print the themes."""
-        self._close_bar()
+        self.progress.close()
         if self._out is not None:
             model = replace(result.model, question=result.model.question or self._column)
             write_folder(self._out, self._table, result, model)
-            _notice(f"Wrote {self._out / CODED} and {self._out / MODEL}")
-        if self._as_json:
-            click.echo(to_json(result, self._column))
-        else:
-            page = listing(result, shutil.get_terminal_size((120, 0)).columns)
-            encoding = sys.stdout.encoding or "utf-8"
-            click.echo(page.encode(encoding, "replace").decode(encoding))
+            notice(f"Wrote {self._out / CODED} and {self._out / MODEL}")
+        width = shutil.get_terminal_size((120, 0)).columns
+        show(to_json(result, self._column) if self._as_json else listing(result, width))
 
-    def _close_bar(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
-        self._bar = None
-
-
-def _notice(message: str) -> None:
-    click.echo(printable(message), err=True)
+    def finish_scores(self, scores: Scores) -> None:
+        """Write the folder, and print the scores."""
+        self.progress.close()
+        if self._out is not None:
+            write_scores(self._out, scores)
+            notice(f"Wrote {self._out / SCORES} and {self._out / CHARTS}")
+        show(json.dumps(scores) if self._as_json else score_table(scores))

@@ -14,7 +14,7 @@ _GRID = 4096
 
 def soft_step(x: Floats) -> Floats:
     """Rise from 0 to 1 over about 0.1 of cosine around zero."""
-    return np.asarray(1 / (1 + np.exp(x / np.float32(-0.03))))
+    return np.asarray(1 / (1 + np.exp(np.minimum(x / np.float32(-0.03), 80))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,3 +52,14 @@ def freeze(
         count += int(parts.max()) + 1
     votes = group_sums(memberships, cells, weights / np.bincount(cells, weights)[cells], count)
     return Scorer(unit(group_sums(vectors, cells, weights, count)), np.floor(votes * _GRID) / _GRID)
+
+
+def transcribe(vectors: Floats, memberships: Floats) -> Scorer:
+    """Make each item a prototype, so that it keeps the clusters that a method gave it.
+
+    It keeps its strongest, and its second too if that is nearly as strong.
+    """
+    ranks = np.argsort(np.argsort(-memberships, axis=1, kind="stable"), axis=1)
+    kept = memberships * (ranks < 2) * (memberships >= 0.8 * memberships.max(axis=1, keepdims=True))
+    votes = np.floor(kept / kept.sum(axis=1, keepdims=True) * _GRID) / _GRID
+    return Scorer(vectors, votes.astype(np.float32), temperature=0.002, floor=0)

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array, diags_array
 from polytheme.arrays import Floats, Ints, group_sums, unit
 from polytheme.clustering.kmeans import kmeans
 
+KMEANS_STARTS, KMEANS_ROUNDS = 4, 10
 _DIMENSIONS = 192
 _PLACE_STEPS, _MEANING_STEPS = 10, 4
 _MEANING_WEIGHT = 0.7
@@ -49,7 +50,7 @@ def partition(
     for _ in range(_MEANING_STEPS):
         meanings = step @ meanings
     joined = unit(np.hstack([places, _MEANING_WEIGHT * unit(meanings)]))
-    return kmeans(joined, weights, count, rng, starts=4, rounds=10)
+    return kmeans(joined, weights, count, rng, KMEANS_STARTS, KMEANS_ROUNDS)
 
 
 def join_rewordings(vectors: Floats, labels: Ints) -> Ints:

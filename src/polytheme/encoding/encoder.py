@@ -1,6 +1,7 @@
 """Turn the `encoder=` argument into something that the analysis can use."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -77,6 +78,17 @@ class Encoder:
         """Return unit vectors in which unrelated texts have a cosine near 0."""
         vectors = self._raw(texts)
         return vectors if self.is_default else unit(vectors - self._common)
+
+    def encode_words(self, words: Sequence[str]) -> Floats:
+        """Return unit vectors of single words, less what any lone word has."""
+        if not words:
+            return np.zeros((0, len(self.signature)), np.float32)
+        return unit(self._raw(words) - self._common_word)
+
+    @cached_property
+    def _common_word(self) -> Floats:
+        words = {word for text in _UNRELATED for word in re.findall("[a-z]{4,}", text.lower())}
+        return np.asarray(self._raw(sorted(words)).mean(axis=0))
 
     @cached_property
     def _common(self) -> Floats:

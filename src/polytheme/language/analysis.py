@@ -15,7 +15,7 @@ from polytheme.language.parser import mark_words, open_parser
 from polytheme.language.sentences import Span, split_sentences
 from polytheme.language.statements import cut_statements
 from polytheme.language.words import split_words
-from polytheme.progress import Progress
+from polytheme.progress import Progress, silent
 
 _CHUNK = 4096
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -53,17 +53,13 @@ class Analysis:
     # One entry per text:
     text_vectors: Floats
     text_tokens: Ints
+    # Where single words stand in for statements, their lemmas.
+    terms: Sequence[str] = ()
 
 
 def analyse(texts: Sequence[str], encoder: Encoder, progress: Progress) -> Analysis:
     """Analyse texts. What one text gets does not depend on the others."""
-    places = [
-        (owner, start, clean[start:end])
-        for owner, text in enumerate(texts)
-        for clean in [_SURROGATE.sub("\ufffd", text)]
-        for start, end in split_sentences(clean)
-        if not is_non_answer(clean[start:end])
-    ]
+    places = [place for place in _find_sentences(texts) if not is_non_answer(place[2])]
     sentences = _read_sentences({sentence for _, _, sentence in places}, encoder, progress)
     numbers = {sentence.text: number for number, sentence in enumerate(sentences)}
     parts, statements, vectors = [], [], []
@@ -92,6 +88,25 @@ def analyse(texts: Sequence[str], encoder: Encoder, progress: Progress) -> Analy
         text_vectors=unit(group_sums(whole, owners, tokens, len(texts))),
         text_tokens=np.bincount(owners, tokens, len(texts)).astype(np.int64),
     )
+
+
+def parse_texts(texts: Sequence[str], encoder: Encoder) -> list[list[Sentence]]:
+    """Return each text's parsed sentences, non-answers too."""
+    places = list(_find_sentences(texts))
+    read = _read_sentences({text for _, _, text in places}, Encoder(encoder.reader), silent)
+    by_text = {sentence.text: sentence for sentence in read}
+    parsed: list[list[Sentence]] = [[] for _ in texts]
+    for owner, _, text in places:
+        if text in by_text:
+            parsed[owner].append(by_text[text])
+    return parsed
+
+
+def _find_sentences(texts: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """Yield each sentence with its text's number and its offset there."""
+    for owner, text in enumerate(texts):
+        clean = _SURROGATE.sub("\ufffd", text)
+        yield from ((owner, start, clean[start:end]) for start, end in split_sentences(clean))
 
 
 def _read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> list[Sentence]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from polytheme.language.tree import NOUNS, Tree
+from polytheme.language.tree import NOUNS, Term, Tree
 from polytheme.language.words import CJK
 
 # Words that say nothing about a subject when they stand alone.
@@ -50,6 +50,17 @@ def find_phrases(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
             text = " ".join(p if isinstance(p, str) else _spell(tree, p) for p in parts if p)
             if lemmas and _READABLE.fullmatch(text):
                 yield Phrase(text, lemmas, kind)
+
+
+def telling_terms(tree: Tree, first: int, last: int) -> list[Term]:
+    """Return the terms that mean something alone: no adverbs, and no "thing" or "get"."""
+    return [
+        term
+        for term in tree.terms(first, last)
+        if tree.tags[term.word] != "ADV"
+        and len(term.lemma) > 1
+        and term.lemma.removeprefix("not ") not in EMPTY_WORDS
+    ]
 
 
 def content_lemmas(tree: Tree, words: list[int]) -> frozenset[str]:

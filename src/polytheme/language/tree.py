@@ -1,6 +1,6 @@
 """A sentence's parse in readable form: noun phrases, verb phrases and the three aspects."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from polytheme.language.analysis import Sentence
@@ -11,12 +11,13 @@ NOUNS = ("NOUN", "PROPN")
 _NEGATIONS = ("not", "never", "no", "cant", "wont", "cannot")
 
 
-class Aspects(NamedTuple):
-    """Lemmas for what a text talks about, how it describes that, and what happens."""
+class Term(NamedTuple):
+    """A word that says what a text talks about, how it describes that, or what happens."""
 
-    objects: list[str]
-    properties: list[str]
-    behaviours: list[str]
+    aspect: str
+    word: int
+    lemma: str  # a negation stays with its word
+    in_phrase: bool  # in a noun or verb phrase, unlike "dirty" in "the room was dirty"
 
 
 class Tree:
@@ -59,21 +60,19 @@ class Tree:
         """Return a verb with its particle, as in "top up"."""
         return sorted([verb, *self.children(verb, "compound:prt")])
 
-    def aspects(self, first: int, last: int) -> Aspects:
-        """Return the aspects of a range of words. A negation stays with its word."""
-        found = Aspects([], [], [])
+    def terms(self, first: int, last: int) -> Iterator[Term]:
+        """Yield the objects, properties and behaviours in a range of words."""
         for word in range(first, last):
             tag, base, head = self.tags[word], self.lemmas[word], self.heads[word]
-            negation = "not " * self.negated(word)
             if not base[0].isalpha() or base in _NEGATIONS:
                 continue
+            negation, modifier = "not " * self.negated(word), self.relations[word] == "amod"
             if tag in NOUNS:
-                found.objects.append(base)
-            elif tag == "ADJ" or (tag == "VERB" and self.relations[word] == "amod"):
-                found.properties.append(negation + self.forms[word].lower())
-            elif tag == "ADV" and head >= 0 and self.relations[head] == "amod":
-                found.properties.append(base)
+                yield Term("objects", word, base, True)
+            elif tag == "ADJ" or (tag == "VERB" and modifier):
+                yield Term("properties", word, negation + self.forms[word].lower(), modifier)
+            elif tag == "ADV" and head >= 0 and self.tags[head] == "ADJ":
+                yield Term("properties", word, base, self.relations[head] == "amod")
             elif tag == "VERB":
                 phrase = " ".join(self.lemmas[part] for part in self.verb_phrase(word))
-                found.behaviours.append(negation + phrase)
-        return found
+                yield Term("behaviours", word, negation + phrase, True)

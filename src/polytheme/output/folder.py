@@ -1,16 +1,19 @@
 """The results folder of `--out`."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 
 from polytheme.errors import OutputError
 from polytheme.files import replacing
 from polytheme.output.records import write_coded
+from polytheme.output.scores import Scores, score_charts
 from polytheme.reading.table import Table
 from polytheme.themes.model import Model
 from polytheme.themes.result import Result
 
 MODEL, CODED = "themes.polytheme", "coded.csv"
+SCORES, CHARTS = "scores.json", "scores.svg"
 
 
 def open_folder(folder: Path, inputs: Iterable[Path]) -> None:
@@ -31,3 +34,10 @@ def write_folder(folder: Path, table: Table, result: Result, model: Model) -> No
     with replacing(folder / MODEL) as model_file, replacing(folder / CODED) as coded_file:
         write_coded(coded_file, table, result)
         model.save(model_file)
+
+
+def write_scores(folder: Path, scores: Scores) -> None:
+    """Write the scores of `evaluate` as JSON and as charts."""
+    with replacing(folder / SCORES) as data, replacing(folder / CHARTS) as picture:
+        data.write_text(json.dumps(scores, indent=2), encoding="utf-8")
+        picture.write_text(score_charts(scores), encoding="utf-8")

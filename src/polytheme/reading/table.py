@@ -44,22 +44,39 @@ def is_text_name(name: str) -> bool:
     return bool(_TEXT_NAME.fullmatch(fold(name)))
 
 
-def text_column(table: Table, wanted: str | None, usual: str | None = None) -> int:
+def _named(table: Table, name: str) -> int:
+    places = table.find(name)
+    if len(places) != 1:
+        problem = f"{len(places)} columns" if places else "no column"
+        raise InputError(
+            f"{table.source} has {problem} called {name!r}. "
+            f"Its columns are {_listed(table.columns)}."
+        )
+    return places[0]
+
+
+def read_codes(table: Table, name: str) -> list[list[str]]:
+    """Return each row's labels: a JSON list, or a cell with ";" between them."""
+    codes = []
+    for cell in table.column(_named(table, name)):
+        parts = cell if isinstance(cell, list) else [] if cell is None else str(cell).split(";")
+        codes.append(list(dict.fromkeys(filter(None, (fold(str(part)) for part in parts)))))
+    return codes
+
+
+def text_column(
+    table: Table, wanted: str | None, usual: str | None = None, labels: str | None = None
+) -> int:
     """Return the place of the `wanted` column, else the `usual` one, else the free text."""
     if wanted is not None:
-        places = table.find(wanted)
-        if len(places) != 1:
-            problem = f"{len(places)} columns" if places else "no column"
-            raise InputError(
-                f"{table.source} has {problem} called {wanted!r}. "
-                f"Its columns are {_listed(table.columns)}."
-            )
-        return places[0]
+        return _named(table, wanted)
     if usual is not None and len(places := table.find(usual)) == 1:
         return places[0]
     if len(table.columns) == 1:
         return 0
     ratings = [_free_text(name, table.column(n)) for n, name in enumerate(table.columns)]
+    if labels is not None:
+        ratings[_named(table, labels)] = 0
     places = [n for n, rating in enumerate(ratings) if rating == max(ratings) > 0]
     if len(places) == 1:
         return places[0]

@@ -12,6 +12,7 @@ from polytheme.clustering.scorer import Scorer, soft_step
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import Analysis, analyse
 from polytheme.progress import Progress
+from polytheme.themes.by_aspect import focus
 from polytheme.themes.units import LONG_TEXT
 
 _BATCH = 4096  # texts that are read together
@@ -26,6 +27,7 @@ class Rule:
     threshold: float = 0.4  # a text has a theme at this membership or above
     margin: float = 0.15  # a statement that fits this much worse than its text counts half
     long_text: int = LONG_TEXT  # in tokens; only the statements of a longer text are scored
+    by: str | None = None  # the aspect whose words are scored in place of statements
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def code_texts(
         def report(_: str, done: int, total: int) -> None:
             progress("Coding", start + len(batch) * done // total, len(texts))
 
-        return code(analyse(batch, encoder, report), scorer, rule)
+        return code(focus(analyse(batch, encoder, report), rule.by, encoder), scorer, rule)
 
     return stack([code_batch(start) for start in range(0, max(len(texts), 1), _BATCH)])
 

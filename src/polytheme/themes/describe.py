@@ -8,8 +8,9 @@ import numpy as np
 from polytheme.arrays import Floats, Ints, unit
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import Analysis
-from polytheme.language.phrases import EMPTY_WORDS, content_lemmas, find_phrases
+from polytheme.language.phrases import Phrase, content_lemmas, find_phrases, telling_terms
 from polytheme.language.tree import Tree
+from polytheme.options import ASPECTS
 from polytheme.themes.coding import Coding, Rule
 from polytheme.themes.naming import Mention, choose_names
 from polytheme.themes.theme import Theme
@@ -42,18 +43,26 @@ def describe(
         quotes = (_quote(analysis, row, shown[analysis.owner[row]] == 1) for row in chosen)
         examples.append(tuple(dict.fromkeys(quotes)))
         mentions.append(list[Mention]())
-        bags: list[Counter[str]] = [Counter(), Counter(), Counter()]
+        bags = {aspect: Counter[str]() for aspect in ASPECTS}
         for row, weight in zip(rows, weights.tolist(), strict=True):
             parse, (first, last) = tree(analysis.sentence[row]), analysis.words[row].tolist()
-            phrases = set(find_phrases(parse, first, last))
-            lemmas = content_lemmas(parse, list(range(first, last)))
-            lemmas = lemmas.union(*(phrase.lemmas for phrase in phrases))
             times = int(copies[analysis.owner[row]])
+            if analysis.terms:
+                lemmas = frozenset([term := analysis.terms[row]])
+                phrases = {Phrase(term, lemmas, "term")}
+            else:
+                phrases = set(find_phrases(parse, first, last))
+                lemmas = content_lemmas(parse, list(range(first, last)))
+                lemmas = lemmas.union(*(phrase.lemmas for phrase in phrases))
             mentions[-1].append(Mention(weight, times, phrases, lemmas))
-            for bag, words in zip(bags, parse.aspects(first, last), strict=True):
-                bag.update(dict.fromkeys(words, times))
-        aspects.append([_shared_words(bag) for bag in bags])
-    names = choose_names(mentions, np.array(centres), [own[0] for own in examples], encoder)
+            for aspect, lemma in dict.fromkeys(
+                (t.aspect, t.lemma) for t in telling_terms(parse, first, last)
+            ):
+                bags[aspect][lemma] += times
+        aspects.append([_shared_words(bag) for bag in bags.values()])
+    # A theme of single words is named by its commonest, however central a rare one is.
+    encode, tries = (encoder.encode_words, 3) if analysis.terms else (encoder.encode, 8)
+    names = choose_names(mentions, np.array(centres), [own[0] for own in examples], encode, tries)
     return tuple(
         Theme(n, names[n], 0, objects, properties, behaviours, examples[n])
         for n, (objects, properties, behaviours) in enumerate(aspects)
@@ -73,7 +82,7 @@ def _sample(rows: Ints, scores: Floats, copies: Ints, size: int) -> tuple[Ints, 
 
 def _shared_words(bag: Counter[str]) -> tuple[str, ...]:
     """Return the commonest words. One that a single statement uses stays out of the model."""
-    words = [w for w, uses in bag.most_common() if uses > 1 and w.split()[-1] not in EMPTY_WORDS]
+    words = [word for word, uses in bag.most_common() if uses > 1]
     return tuple(words[:_ASPECT_WORDS])
 
 

@@ -8,19 +8,19 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polytheme.arrays import Ints
-from polytheme.clustering.fit import DETAIL, fit_scorer
 from polytheme.encoding.encoder import EncoderChoice, open_encoder
 from polytheme.errors import InputError
 from polytheme.language.analysis import analyse
+from polytheme.options import Options
 from polytheme.progress import Progress, silent
 from polytheme.reading.values import read_rows
+from polytheme.themes.by_aspect import focus
 from polytheme.themes.coding import Coding, Rule, code, code_texts, stack
 from polytheme.themes.describe import describe
+from polytheme.themes.methods import RIVAL_SAMPLE, fit
 from polytheme.themes.model import Model
 from polytheme.themes.result import Result
-from polytheme.themes.units import choose_sample, choose_units
-
-MOST_THEMES = 1000
+from polytheme.themes.units import choose_sample
 
 
 def find_themes(
@@ -29,6 +29,8 @@ def find_themes(
     seed: int = 0,
     *,
     detail: str = "normal",
+    by: str | None = None,
+    method: str = "auto",
     encoder: EncoderChoice = None,
     progress: Progress = silent,
 ) -> Result:
@@ -39,27 +41,28 @@ def find_themes(
         n_themes: How many themes to look for. By default the texts decide.
         seed: The same texts and seed give the same result, in any order.
         detail: "coarse", "normal" or "fine", for fewer or more themes without `n_themes`.
+        by: "objects", "properties" or "behaviours", for themes of that aspect alone.
+        method: "auto", or FRECCA or one of its rivals; see the manual.
         encoder: A BERT-layout model's name or folder, or an object with `encode`.
         progress: Called with a stage's name, the steps done and the steps in all.
     """
-    _check(n_themes, seed, detail)
+    options = Options(n_themes, seed, detail, by, method)
     rows = read_rows(texts)
     chosen = open_encoder(encoder)
     copies = np.bincount(rows.places, minlength=len(rows.distinct))
-    sampled = choose_sample(rows.distinct, copies, seed)
+    sampled = choose_sample(rows.distinct, copies, seed, None if method == "auto" else RIVAL_SAMPLE)
     # The sample comes first, and the other texts after it.
     order = np.argsort(~sampled, kind="stable")
     ordered, copies, size = [rows.distinct[n] for n in order], copies[order], int(sampled.sum())
-    sample = analyse(ordered[:size], chosen, progress)
+    sample = focus(analyse(ordered[:size], chosen, progress), by, chosen)
     answers = len(np.unique(sample.owner))
     if n_themes is not None and n_themes > answers:
         raise InputError(
             f"You asked for {n_themes} themes, but there are only {answers} distinct answers. "
             "Ask for fewer themes, or leave the number out."
         )
-    rule = Rule()
     progress("Finding themes", 0, 2)
-    scorer = fit_scorer(*choose_units(sample, copies[:size], seed), n_themes, detail, seed)
+    scorer, rule, partition = fit(sample, copies[:size], options, chosen)
     progress("Finding themes", 1, 2)
     fitted = code(sample, scorer, rule)
     seen = _largest_first(fitted, copies[:size], rule, fewest=1)
@@ -80,26 +83,14 @@ def find_themes(
         overlaps=_overlaps(coding.texts >= rule.threshold, copies),
         last_id=len(kept),
     )
-    return Result(model, rows.texts, np.argsort(order)[rows.places], coding.gather(model.clusters))
+    places = np.argsort(order)[rows.places]
+    return Result(model, rows.texts, places, coding.gather(model.clusters), partition)
 
 
 def _largest_first(coding: Coding, copies: Ints, rule: Rule, fewest: int) -> dict[int, int]:
     """Count each cluster's rows, leaving out the clusters that have too few."""
     counts = ((coding.texts >= rule.threshold).T @ copies).tolist()
     return dict(sorted(((c, n) for c, n in enumerate(counts) if n >= fewest), key=lambda p: -p[1]))
-
-
-def _check(n_themes: object, seed: object, detail: str) -> None:
-    whole = isinstance(n_themes, int | np.integer) and not isinstance(n_themes, bool)
-    if n_themes is not None and not (whole and n_themes in range(1, MOST_THEMES + 1)):
-        raise InputError(
-            f"The number of themes is {n_themes!r}. "
-            f"Give a whole number from 1 to {MOST_THEMES}, or leave it out."
-        )
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"The seed is {seed!r}. Give a whole number, 0 or more.")
-    if detail not in DETAIL:
-        raise InputError(f"detail is {detail!r}. Choose from {', '.join(DETAIL)}.")
 
 
 def _overlaps(labelled: csr_array, copies: Ints) -> tuple[tuple[tuple[int, ...], int], ...]:

@@ -2,17 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations, count
 from typing import NamedTuple
 
 import numpy as np
 
 from polytheme.arrays import Floats
-from polytheme.encoding.encoder import Encoder
 from polytheme.language.phrases import Phrase
 
-_SHORTLIST = 8
 _COVERAGE = 0.3  # the worth of covering every member, against a cosine
 
 
@@ -33,20 +31,26 @@ class _Candidate(NamedTuple):
 
 
 def choose_names(
-    mentions: Sequence[Sequence[Mention]], centres: Floats, quotes: Sequence[str], encoder: Encoder
+    mentions: Sequence[Sequence[Mention]],
+    centres: Floats,
+    quotes: Sequence[str],
+    encode: Callable[[Sequence[str]], Floats],
+    tries: int,
 ) -> list[str]:
     """Name themes in order, each by a phrase that many of its members use and that means it.
 
-    A theme that has no phrase gets the first words of its quote.
+    The `tries` commonest are weighed. A theme that has no phrase gets the first words of its quote.
     """
     shares = [_lemma_shares(own) for own in mentions]
     overall: dict[str, float] = defaultdict(float)
     for share in shares:
         for base, value in share.items():
             overall[base] += value
-    lists = [_shortlist(own, share, overall) for own, share in zip(mentions, shares, strict=True)]
+    lists = [
+        _shortlist(own, share, overall)[:tries] for own, share in zip(mentions, shares, strict=True)
+    ]
     texts = sorted({candidate.text for own in lists for candidate in own})
-    vectors = dict(zip(texts, encoder.encode(texts), strict=True)) if texts else {}
+    vectors = dict(zip(texts, encode(texts), strict=True)) if texts else {}
     names: dict[str, str] = {}
     taken: set[frozenset[str]] = set()
     for theme, candidates in enumerate(lists):
@@ -90,7 +94,7 @@ def _shortlist(
     scored.sort(key=lambda item: (-item[0], item[1].text))
     # One person's wording names a theme only if no wording is shared.
     shared = [c for _, c in scored if wordings[c.lemmas].total() > 1]
-    return (shared or [candidate for _, candidate in scored])[:_SHORTLIST]
+    return shared or [candidate for _, candidate in scored]
 
 
 def _wording(uses: Counter[Phrase]) -> str:

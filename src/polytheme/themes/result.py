@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
 from polytheme.arrays import Ints
+from polytheme.clustering.rivals import Partition
 from polytheme.themes.coding import Coding
 from polytheme.themes.theme import Theme
 
@@ -35,6 +36,7 @@ class Result:
     texts: tuple[str, ...]  # "" for a missing value
     _distinct: Ints  # each row's text in the coding
     _coding: Coding
+    partition: Partition | None = None  # the clustering that was fitted, for `evaluate`
 
     @cached_property
     def themes(self) -> tuple[Theme, ...]:

@@ -18,10 +18,10 @@ _MOST_STATEMENTS = 20_000
 _COMPARED = 5_000
 
 
-def choose_sample(texts: Sequence[str], copies: Ints, seed: int) -> Bools:
+def choose_sample(texts: Sequence[str], copies: Ints, seed: int, most: int | None) -> Bools:
     """Mark the texts that themes are found on. A text with many copies is likelier."""
     draws = [zlib.crc32(f"{text}{seed}".encode(errors="replace")) for text in texts]
-    size = int(np.clip(len(texts) / 5, *_SAMPLE))
+    size = most or int(np.clip(len(texts) / 5, *_SAMPLE))
     chosen = np.zeros(len(texts), bool)
     chosen[np.argsort(draws / copies, kind="stable")[:size]] = True
     return chosen

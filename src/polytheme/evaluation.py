@@ -1,0 +1,85 @@
+"""Score methods against known labels, each in a fresh process so that its cost is its own."""
+
+import sys
+import time
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import Any
+
+from polytheme import metrics
+from polytheme.errors import CollapseError, InputError
+from polytheme.options import MOST_THEMES
+from polytheme.progress import Progress
+from polytheme.themes.find import find_themes
+
+Scores = dict[str, Any]
+
+
+def evaluate(
+    texts: Sequence[object],
+    codes: Sequence[Sequence[str]],
+    methods: Sequence[str],
+    progress: Progress,
+    **settings: Any,
+) -> list[Scores]:
+    """Return each method's measures on the rows that have codes. `settings` go to find_themes."""
+    rows = [row for row, own in enumerate(codes) if own]
+    texts, codes = [texts[row] for row in rows], [codes[row] for row in rows]
+    count = len({code for own in codes for code in own})
+    if not 2 <= count <= min(len(rows) - 1, MOST_THEMES):
+        raise InputError(
+            f"The labels have {count:,} distinct values in {len(rows):,} rows. "
+            "Name a column of categories with --labels."
+        )
+    settings["n_themes"] = settings.get("n_themes") or count
+    scores = []
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        for done, method in enumerate(methods):
+            progress("Evaluating", done, len(methods))
+            scores.append(pool.submit(_measure, texts, codes, method, settings).result())
+    return scores
+
+
+def _measure(
+    texts: Sequence[object], codes: Sequence[Sequence[str]], method: str, settings: dict[str, Any]
+) -> Scores:
+    find_themes([], encoder=settings.get("encoder"))  # loads the encoder before the clock starts
+    wall, cpu = time.perf_counter(), time.process_time()
+    try:
+        result = find_themes(texts, method=method, **settings)
+    except CollapseError:
+        return {"method": method, "collapsed": True}
+    cost = {
+        "seconds": time.perf_counter() - wall,
+        "cpu_seconds": time.process_time() - cpu,
+        "peak_mb": _peak_megabytes(),
+        "similarities": result.partition and result.partition.similarities,
+    }
+    # The paper's measures need one class and one cluster a row. Uncoded rows are one cluster.
+    single = [
+        (own[0], found[:1])
+        for own, found in zip(codes, result.labels, strict=True)
+        if len(own) == 1
+    ]
+    classes, clusters = [c for c, _ in single], [w for _, w in single]
+    hard = (metrics.accuracy, metrics.f_measure, metrics.purity, metrics.entropy, metrics.v_measure)
+    return {
+        "method": method,
+        "collapsed": False,
+        "themes": len(result.themes),
+        **{f.__name__: f(classes, clusters) if len(single) > 1 else None for f in hard},
+        "kappa": metrics.kappa(codes, result.labels),
+        "partition_entropy": result.partition
+        and metrics.partition_entropy(result.partition.memberships),
+        **cost,
+    }
+
+
+def _peak_megabytes() -> float | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6

@@ -1,0 +1,1 @@
+"""Similarity of sentences by their objects, properties and behaviours."""
