@@ -133,6 +133,7 @@ def test_help_loads_no_numerical_library():
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 
 
+@pytest.mark.filterwarnings("error::polytheme.CollapseWarning")
 @pytest.mark.parametrize(
     "page", ["README.md", "docs/command-line.md", "docs/python.md", "docs/frecca.md"]
 )

@@ -56,6 +56,13 @@ def test_planted_clusters_are_found_dense_or_sparse():
     assert np.allclose(pt.frecca(csr_array(similarity), 4).memberships, result.memberships)
 
 
+def test_two_groups_are_found_though_pruning_would_part_them_fully():
+    similarity, labels = planted(groups=2)
+    with pytest.warns(pt.CollapseWarning):
+        assert pt.frecca(similarity, 2, prune=0.5).collapsed
+    assert pt.metrics.accuracy(labels, pt.frecca(similarity, 2).labels) == 1
+
+
 def test_duplicate_clusters_merge():
     similarity, labels = planted(groups=3)
     result = pt.frecca(similarity, 7)
@@ -71,7 +78,7 @@ def test_running_out_of_rounds_is_reported():
 def test_one_cluster_swallowing_the_rest_is_a_collapse():
     similarity = pt.compare_all(complaints(80)[0])
     with pytest.warns(pt.CollapseWarning):
-        assert pt.frecca(similarity, 4).collapsed
+        assert pt.frecca(similarity, 4, prune=0.5).collapsed
     assert not pt.frecca(similarity, 4, damping=0.95).collapsed
 
 

@@ -34,7 +34,7 @@ class FRECCA(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         *,
         affinity: str = "rbf",
         damping: float = 0.85,
-        prune: float = 0.5,
+        prune: float | None = None,
         n_init: int = 5,
         max_iter: int = 500,
         tol: float = 1e-4,

@@ -47,7 +47,7 @@ def frecca(
     n_clusters: int,
     *,
     damping: float = 0.85,
-    prune: float = 0.5,
+    prune: float | None = None,
     starts: int = 5,
     seed: int = 0,
     max_rounds: int = 500,
@@ -58,7 +58,8 @@ def frecca(
     Args:
         n_clusters: The clusters to start with. Duplicates merge, so fewer may be left.
         damping: PageRank's damping factor.
-        prune: The share of the lowest similarities that is set to zero first.
+        prune: The share of the lowest similarities that is set to zero first. By default
+            it is half, or none if every start then collapses.
         starts: Random starts. The likeliest that did not collapse is returned.
         tolerance: A start has converged when no membership moves more than this in a round.
     """
@@ -69,9 +70,9 @@ def frecca(
     }.items():
         check_count(name, value, 1)
     check_count("seed", seed, 0)
-    if not (0 < damping < 1 and 0 <= prune < 1):
+    if not (0 < damping < 1 and 0 <= (prune or 0) < 1):
         raise InputError(f"damping is {damping} and prune is {prune}. Keep both between 0 and 1.")
-    links = _links(similarity, prune)
+    links = _links(similarity, 0.5 if prune is None else prune)
     items = links.shape[0]
     if n_clusters > items or items * n_clusters * starts > MOST_MEMBERSHIPS:
         raise InputError(
@@ -79,14 +80,20 @@ def frecca(
             f"and {MOST_MEMBERSHIPS:,} for items x clusters x starts. Ask for fewer."
         )
     first = np.random.default_rng(seed).random((starts, items, n_clusters))
-    runs = run_starts(
-        links, first / first.sum(axis=2, keepdims=True), damping, max_rounds, tolerance
-    )
-    best = max(runs, key=lambda run: (not run.collapsed, run.log_likelihood))
+    first /= first.sum(axis=2, keepdims=True)
+
+    def likeliest(matrix: Any) -> Frecca:
+        runs = run_starts(matrix, first, damping, max_rounds, tolerance)
+        return max(runs, key=lambda run: (not run.collapsed, run.log_likelihood))
+
+    best = likeliest(links)
+    if best.collapsed and prune is None:
+        # Rank must flow between groups to tell them apart, and pruning can cut every such edge.
+        best = likeliest(_links(similarity, 0))
     if best.collapsed:
         warnings.warn(
             "FRECCA collapsed: its memberships do not tell the items apart, which is not overlap. "
-            "Try a higher damping, fewer clusters, or another prune.",
+            "Try a higher damping, or add a constant if the groups have little similarity.",
             CollapseWarning,
             stacklevel=2,
         )
