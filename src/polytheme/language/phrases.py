@@ -39,7 +39,9 @@ def find_phrases(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
         if tag in NOUNS or tag == "X":
             kind, shapes = "object", _of_noun(tree, word)
         elif tag == "ADJ" and relation != "amod":
-            kind, shapes = "property", _of_adjective(tree, word)
+            # After an article, an adjective serves as a noun: "a republican", "the poor".
+            kind = "object" if tree.children(word, "det") else "property"
+            shapes = _of_adjective(tree, word)
         elif tag == "VERB" and relation != "amod":
             kind, shapes = "behaviour", _of_verb(tree, word)
         else:
