@@ -102,22 +102,18 @@ class ThemeClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         rows, seed = np.arange(len(vectors)), _seed(self.random_state)
         ones = np.ones_like(rows)
         self.scorer_, _ = fit_scorer(vectors, rows, ones, self.n_clusters, self.detail, seed)
-        self.memberships_ = self._score(vectors)
+        self.memberships_ = self.scorer_.score(vectors)[0]
         self.labels_ = self._label(self.memberships_)
         return self
 
     def predict_memberships(self, X: Any) -> Floats:
         """Return rows x clusters memberships. What a row lacks of 1 is background."""
         check_is_fitted(self)
-        return self._score(unit(validate_data(self, X, dtype=np.float64, reset=False)))
+        return self.scorer_.score(unit(validate_data(self, X, dtype=np.float64, reset=False)))[0]
 
     def predict(self, X: Any) -> Ints:
         """Return each row's strongest cluster, or -1 if none reaches 0.4."""
         return self._label(self.predict_memberships(X))
-
-    def _score(self, vectors: Floats) -> Floats:
-        blocks = np.array_split(vectors, 1 + len(vectors) // 4096)
-        return np.vstack([self.scorer_.score(block)[0] for block in blocks])
 
     @staticmethod
     def _label(memberships: Floats) -> Ints:

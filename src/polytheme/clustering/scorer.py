@@ -10,6 +10,7 @@ from polytheme.clustering.kmeans import kmeans
 _MEMBERS_PER_PROTOTYPE = 10
 _MOST_PROTOTYPES = 1200
 _GRID = 4096
+_BLOCK = 2048
 
 
 def soft_step(x: Floats) -> Floats:
@@ -28,6 +29,13 @@ class Scorer:
 
     def score(self, vectors: Floats) -> tuple[Floats, Floats]:
         """Return vectors x clusters memberships, and the cosine to the nearest prototype."""
+        blocks = [
+            self._score(block) for block in np.array_split(vectors, 1 + len(vectors) // _BLOCK)
+        ]
+        memberships, fits = zip(*blocks, strict=True)
+        return np.vstack(memberships), np.concatenate(fits)
+
+    def _score(self, vectors: Floats) -> tuple[Floats, Floats]:
         cosines = vectors @ self.prototypes.T
         fit = cosines.max(axis=1, initial=-1)
         closeness = np.exp((cosines - fit[:, None]) / np.float32(self.temperature))
