@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -108,12 +108,16 @@ class Encoder:
         return unit(vectors)
 
 
+# One wrapper per model, so that its signature and means are computed once.
+_wrap = cache(Encoder)
+
+
 def open_encoder(choice: EncoderChoice, revision: str | None = None) -> Encoder:
     """Open the default encoder, a name on huggingface.co, a folder, or a user's object."""
     if choice is None:
-        return Encoder(open_bert())
+        return _wrap(open_bert())
     if isinstance(choice, str | os.PathLike):
-        return Encoder(open_bert(os.fspath(choice), revision))
+        return _wrap(open_bert(os.fspath(choice), revision))
     if not callable(getattr(choice, "encode", None)):
         raise EncoderError(
             f"encoder= got a {type(choice).__name__}. "
