@@ -13,8 +13,6 @@ from polytheme.options import MOST_THEMES
 from polytheme.progress import Progress
 from polytheme.themes.find import find_themes
 
-Scores = dict[str, Any]
-
 
 def evaluate(
     texts: Sequence[object],
@@ -22,7 +20,7 @@ def evaluate(
     methods: Sequence[str],
     progress: Progress,
     **settings: Any,
-) -> list[Scores]:
+) -> list[dict[str, Any]]:
     """Return each method's measures on the rows that have codes. `settings` go to find_themes."""
     rows = [row for row, own in enumerate(codes) if own]
     texts, codes = [texts[row] for row in rows], [codes[row] for row in rows]
@@ -43,7 +41,7 @@ def evaluate(
 
 def _measure(
     texts: Sequence[object], codes: Sequence[Sequence[str]], method: str, settings: dict[str, Any]
-) -> Scores:
+) -> dict[str, Any]:
     find_themes([], encoder=settings.get("encoder"))  # loads the encoder before the clock starts
     wall, cpu = time.perf_counter(), time.process_time()
     try:

@@ -5,7 +5,7 @@ import numpy as np
 from polytheme.arrays import Floats, Ints
 from polytheme.clustering.em import grade
 from polytheme.clustering.graph import build_graph, centre
-from polytheme.clustering.rivals import Partition, pairs
+from polytheme.clustering.partition import Partition, pairs
 from polytheme.clustering.scorer import Scorer, freeze
 from polytheme.clustering.start import (
     KMEANS_ROUNDS,

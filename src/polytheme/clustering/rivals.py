@@ -5,28 +5,16 @@ scikit-learn is slow to import, so each method loads it when it runs.
 
 import warnings
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from polytheme.arrays import Floats, Ints
+from polytheme.clustering.partition import Partition, pairs
 
 _ROUNDS = 100
 # Above about this, fuzzy c-means merges its centres in hundreds of dimensions.
 _FUZZINESS = 1.05
 _MIXTURE_DIMENSIONS = 50
-
-
-class Partition(NamedTuple):
-    """A clustering, and what it cost."""
-
-    memberships: Floats  # items x clusters
-    similarities: int  # how many it computed, between items or between an item and a centre
-
-
-def pairs(items: int) -> int:
-    """Return the number of pairs of items."""
-    return items * (items - 1) // 2
 
 
 def _hard(labels: Ints, similarities: int) -> Partition:

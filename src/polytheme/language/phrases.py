@@ -81,10 +81,10 @@ def _of_noun(tree: Tree, noun: int) -> Iterator[_Shape]:
     if tree.lemmas[noun] in EMPTY_WORDS and len(bare) == 1:
         return
     # The parser takes foreign words for one long name, in which the short ones mean little.
-    in_name = tree.relations[noun] == "flat" or tree.children(noun, "flat")
-    alone = bare if in_name and len(tree.forms[noun]) < 4 else [noun]
-    if tree.relations[noun] == "flat" and len(tree.forms[noun]) < 4:
+    short = len(tree.forms[noun]) < 4
+    if short and tree.relations[noun] == "flat":
         return
+    alone = bare if short and tree.children(noun, "flat") else [noun]
     for words in {len(words): words for words in (alone, bare, described)}.values():
         yield [words]
     if any(tree.lemmas[word] == "no" for word in tree.children(noun, "det")):

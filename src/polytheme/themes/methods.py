@@ -8,7 +8,8 @@ import numpy as np
 from polytheme.arrays import Floats, Ints
 from polytheme.clustering.fit import fit_scorer
 from polytheme.clustering.frecca import frecca
-from polytheme.clustering.rivals import Partition, pairs, run_rival
+from polytheme.clustering.partition import Partition, pairs
+from polytheme.clustering.rivals import run_rival
 from polytheme.clustering.scorer import Scorer, transcribe
 from polytheme.encoding.encoder import Encoder
 from polytheme.errors import CollapseError, CollapseWarning

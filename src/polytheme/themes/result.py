@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
 from polytheme.arrays import Ints
-from polytheme.clustering.rivals import Partition
+from polytheme.clustering.partition import Partition
 from polytheme.themes.coding import Coding
 from polytheme.themes.theme import Theme
 
