@@ -14,3 +14,12 @@ class Theme:
     properties: tuple[str, ...]
     behaviours: tuple[str, ...]
     examples: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Net:
+    """A parent of themes. A row counts once, however many of them it has."""
+
+    name: str
+    themes: tuple[int, ...]
+    count: int

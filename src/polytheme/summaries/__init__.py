@@ -1,0 +1,1 @@
+"""Summaries that cover the themes, and query mining."""
