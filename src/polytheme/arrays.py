@@ -31,3 +31,8 @@ def group_sums(rows: Floats, groups: Ints, weights: Floats | Ints, count: int) -
     picker = csr_array((weights, (groups, np.arange(len(groups)))), (count, len(groups)))
     sums: Floats = picker.astype(np.float32) @ rows
     return sums
+
+
+def runs(starts: Ints, sizes: Ints) -> Ints:
+    """Return the numbers of several ranges, one range after the other."""
+    return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())

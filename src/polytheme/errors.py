@@ -20,6 +20,10 @@ class ModelFileError(PolythemeError):
     """A file is not a theme model that this release can open."""
 
 
+class IndexFileError(PolythemeError):
+    """A file is not a concept index that this release can open or write."""
+
+
 class OutputError(PolythemeError):
     """A result cannot be written."""
 

@@ -18,6 +18,7 @@ from polytheme.language.words import split_words
 from polytheme.progress import Progress, silent
 
 _CHUNK = 4096
+_BATCH_CHARACTERS = 1_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # How much of its sentence a statement keeps when another encoder reads it alone.
 _CONTEXT = 0.5
@@ -88,6 +89,17 @@ def analyse(texts: Sequence[str], encoder: Encoder, progress: Progress) -> Analy
         text_vectors=unit(group_sums(whole, owners, tokens, len(texts))),
         text_tokens=np.bincount(owners, tokens, len(texts)).astype(np.int64),
     )
+
+
+def batches(texts: Sequence[str]) -> Iterator[slice]:
+    """Part texts into runs that are small enough to read at once, and at least one run."""
+    start = size = 0
+    for end, text in enumerate(texts):
+        if end - start == _CHUNK or size > _BATCH_CHARACTERS:
+            yield slice(start, end)
+            start, size = end, 0
+        size += len(text)
+    yield slice(start, len(texts))
 
 
 def parse_texts(texts: Sequence[str], encoder: Encoder) -> list[list[Sentence]]:

@@ -1,6 +1,7 @@
 """A sentence's parse in readable form: noun phrases, verb phrases and the three aspects."""
 
-from collections.abc import Callable, Iterator
+from bisect import insort
+from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 from polytheme.language.analysis import Sentence
@@ -39,6 +40,19 @@ class Tree:
     def children(self, word: int, *relations: str) -> list[int]:
         """Return the word's dependents that have one of these relations."""
         return [child for child in self._children[word] if self.relations[child] in relations]
+
+    def subtree(self, word: int, without: Container[int] = ()) -> list[int]:
+        """Return a word with all that depends on it, less some of its dependents."""
+        words = [word]
+        for above in words:
+            words += [child for child in self._children[above] if child not in without]
+        return sorted(words)
+
+    def move(self, word: int, head: int) -> None:
+        """Hang a word on another head, which must not depend on it."""
+        self._children[self.heads[word]].remove(word)
+        insort(self._children[head], word)
+        self.heads[word] = head
 
     def negated(self, word: int) -> bool:
         """Whether "not", "never" or "no" bears on the word."""

@@ -10,12 +10,11 @@ from scipy.sparse import csr_array, vstack
 from polytheme.arrays import Floats, Ints
 from polytheme.clustering.scorer import Scorer, soft_step
 from polytheme.encoding.encoder import Encoder
-from polytheme.language.analysis import Analysis, analyse
+from polytheme.language.analysis import Analysis, analyse, batches
 from polytheme.progress import Progress
 from polytheme.themes.by_aspect import focus
 from polytheme.themes.units import LONG_TEXT
 
-_BATCH = 4096  # texts that are read together
 _BLOCK = 2048
 _SMALLEST = 0.02
 
@@ -61,15 +60,13 @@ def code_texts(
 ) -> Coding:
     """Read and code texts in batches, so that only one batch's vectors are held."""
 
-    def code_batch(start: int) -> Coding:
-        batch = texts[start : start + _BATCH]
-
+    def code_batch(batch: slice) -> Coding:
         def report(_: str, done: int, total: int) -> None:
-            progress("Coding", start + len(batch) * done // total, len(texts))
+            progress("Coding", batch.start + (batch.stop - batch.start) * done // total, len(texts))
 
-        return code(focus(analyse(batch, encoder, report), rule.by, encoder), scorer, rule)
+        return code(focus(analyse(texts[batch], encoder, report), rule.by, encoder), scorer, rule)
 
-    return stack([code_batch(start) for start in range(0, max(len(texts), 1), _BATCH)])
+    return stack([code_batch(batch) for batch in batches(texts)])
 
 
 def _gather(table: csr_array, groups: Sequence[Sequence[int]]) -> csr_array:

@@ -1,0 +1,1 @@
+"""Concept-based similarity of documents, and its incremental index."""

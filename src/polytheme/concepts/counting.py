@@ -1,0 +1,106 @@
+"""A document's concepts: its verbs and arguments, as phrases and as single words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from polytheme.encoding.encoder import Encoder
+from polytheme.language.analysis import Sentence, batches, parse_texts
+from polytheme.language.stop_words import STOP_WORDS
+from polytheme.language.structures import find_structures
+from polytheme.language.tree import Tree
+from polytheme.progress import Progress, silent
+
+_FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "INTJ", "PART", "PRON", "PUNCT", "SCONJ", "SYM")
+
+
+class Counts(NamedTuple):
+    """How a document uses a concept."""
+
+    tf: int  # its occurrences
+    ctf: float  # its occurrences in a sentence's structures, averaged over its sentences
+    span: int  # the words of the shortest structure that holds it
+
+
+class Term(NamedTuple):
+    """A verb or an argument, without its stop words."""
+
+    places: tuple[int, ...]
+    lemmas: tuple[str, ...]
+
+
+# A concept is its lemmas, with spaces between.
+Concepts: TypeAlias = dict[str, Counts]
+Terms: TypeAlias = list[list[Term]]  # a sentence's, by structure
+
+
+def read_concepts(
+    texts: Sequence[str], encoder: Encoder, progress: Progress = silent
+) -> Iterator[Concepts]:
+    """Yield each text's concepts, holding the parse of only a batch of texts."""
+    for batch in batches(texts):
+        progress("Reading", batch.start, len(texts))
+        for sentences in parse_texts(texts[batch], encoder):
+            yield count_concepts([find_terms(s, encoder.reader.knows) for s in sentences])
+
+
+def find_terms(sentence: Sentence, is_word: Callable[[str], bool]) -> Terms:
+    """Return the terms of each of a sentence's structures."""
+    tree = Tree(sentence, is_word)
+    kept = [
+        tag not in _FUNCTION_TAGS and base not in STOP_WORDS and _is_telling(base)
+        for tag, base in zip(tree.tags, tree.lemmas, strict=True)
+    ]
+    structures = []
+    for verb, arguments in find_structures(tree):
+        phrases = [[verb]] * (verb is not None) + [argument.words for argument in arguments]
+        places = (tuple(w for w in words if w is not None and kept[w]) for words in phrases)
+        structures.append([Term(own, tuple(tree.lemmas[w] for w in own)) for own in places if own])
+    return structures
+
+
+def _is_telling(word: str) -> bool:
+    """Leave out single letters and small numbers, but not the 404 of an error."""
+    if word.isdecimal():
+        return len(word) > 2
+    return (len(word) > 1 or not word.isascii()) and any(map(str.isalpha, word))
+
+
+def count_concepts(sentences: Sequence[Terms]) -> Concepts:
+    """Count concepts. A phrase also occurs wherever a longer one contains it."""
+    terms = {term.lemmas for sentence in sentences for own in sentence for term in own}
+    beginnings = {lemmas[:end] for lemmas in terms for end in range(2, len(lemmas) + 1)}
+    tf: Counter[tuple[str, ...]] = Counter()
+    ctfs: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    spans: dict[tuple[str, ...], int] = {}
+
+    def within(term: Term) -> Iterator[Term]:
+        for start in range(len(term.lemmas)):
+            for end in range(start + 1, len(term.lemmas) + 1):
+                lemmas = term.lemmas[start:end]
+                if end > start + 1 and lemmas not in beginnings:
+                    break
+                if end == start + 1 or lemmas in terms:
+                    yield Term(term.places[start:end], lemmas)
+
+    for sentence in sentences:
+        found = []
+        for structure in sentence:
+            span = sum(len(term.lemmas) for term in structure)
+            for part in (part for term in structure for part in within(term)):
+                found.append(part)
+                spans[part.lemmas] = min(span, spans.get(part.lemmas, span))
+        tf.update(part.lemmas for part in set(found))
+        for lemmas, ctf in Counter(part.lemmas for part in found).items():
+            ctfs[lemmas].append(ctf)
+    return {
+        " ".join(lemmas): Counts(tf[lemmas], sum(own) / len(own), spans[lemmas])
+        for lemmas, own in sorted(ctfs.items())
+    }
+
+
+def inner_phrases(concept: str) -> Iterable[str]:
+    """Return the shorter phrases, of two words or more, that a concept contains."""
+    words = concept.split(" ")
+    ends = range(len(words) + 1)
+    return {" ".join(words[a:b]) for a in ends for b in ends[a + 2 :]} - {concept}
