@@ -1,64 +1,105 @@
-"""Read an input file as a table, by its extension."""
+"""Give a file to the reader for its extension."""
 
-import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import chardet
 
 from polytheme.errors import InputError
-from polytheme.reading.delimited import read_delimited
+from polytheme.reading.guards import kind_of, reading_as
+from polytheme.reading.prose.captions import read_captions
+from polytheme.reading.prose.markup import read_html, read_markdown
+from polytheme.reading.prose.pdf import read_pdf
+from polytheme.reading.prose.word import read_word
 from polytheme.reading.table import Table
+from polytheme.reading.tables.delimited import is_delimited, read_delimited
+from polytheme.reading.tables.excel import read_excel
+from polytheme.reading.tables.nested import is_json, read_json
+from polytheme.reading.tables.parquet import read_parquet
+from polytheme.reading.tables.spss import read_spss
 
-_KINDS = (".csv", ".tsv", ".jsonl", ".ndjson", ".txt")
-_LINE_END = re.compile(r"\r\n?|\n")
+_DELIMITED = (".csv", ".tsv")
+_JSON = (".json", ".jsonl", ".ndjson")
+_EXCEL = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_SPSS = (".sav", ".zsav")
+_HTML = (".html", ".htm")
+_MARKDOWN = (".md", ".markdown")
+_CAPTIONS = (".vtt", ".srt")
+TABLES = (*_DELIMITED, *_EXCEL, *_JSON, ".parquet", *_SPSS)
+PROSE = (".txt", *_MARKDOWN, ".docx", ".pdf", *_HTML, *_CAPTIONS)
 
 
-def read_table(path: Path, wanted: str | None = None) -> Table:
-    """Read CSV, TSV, JSON Lines, or text with one answer a line."""
-    kind = path.suffix.lower()
+def load(path: Path) -> bytes:
+    """Return the bytes of a file of a known kind."""
     try:
         with path.open("rb") as file:
-            data = file.read() if kind in _KINDS else None
+            if path.suffix.lower() in TABLES + PROSE:
+                return file.read()
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Name a file.") from error
-    if data is None:
-        raise InputError(f"{path} is not one of {', '.join(_KINDS)}. Save it as one of those.")
-    text = _decode(data, path)
-    if kind in (".csv", ".tsv"):
-        table = read_delimited(text, str(path), wanted)
-    elif kind == ".txt":
-        lines = [[line] for line in _LINE_END.split(text) if line.strip()]
-        table = Table(str(path), [wanted or "text"], lines)
-    else:
-        table = _read_json_lines(text, str(path))
-    if not table.rows:
-        raise InputError(f"{path} holds no records. Check that it was saved whole.")
-    return table
+        raise InputError(f"Cannot read {path}: {error.strerror}. Name a file or folder.") from error
+    raise InputError(f"{path} is not one of {', '.join(TABLES + PROSE)}. Save it as one of those.")
 
 
-def _decode(data: bytes, path: Path) -> str:
+def sniff(data: bytes, source: str, wanted: Sequence[str]) -> str:
+    """Return the extension for text that has none."""
+    text = _decode(data, source)
+    return ".jsonl" if is_json(text) else ".csv" if is_delimited(text, source, wanted) else ".txt"
+
+
+def read_tables(
+    data: bytes, kind: str, source: str, wanted: Sequence[str], sheet: str | None
+) -> dict[str, Table]:
+    """Return a file's tables by name: the sheets of a workbook, or the lists in JSON."""
+    if kind in _EXCEL:
+        with reading_as("a workbook", data, source):
+            return read_excel(data, source, wanted, sheet)
+    if kind in _SPSS:
+        with reading_as("SPSS data", data, source):
+            return {"": read_spss(data, source)}
+    if kind == ".parquet":
+        with reading_as("Parquet", data, source):
+            return {"": read_parquet(data, source)}
+    text = _decode(data, source)
+    if kind in _JSON:
+        return read_json(text, source, wanted, lines=kind != ".json")
+    if re.match(r'[\s\[]*\{\s*"', text) and is_json(text):
+        raise InputError(f"{source} holds JSON. Give it the extension .json.")
+    return {"": read_delimited(text, source, wanted)}
+
+
+def read_paragraphs(data: bytes, kind: str, source: str) -> list[str]:
+    """Return a document's paragraphs."""
+    if not data:
+        return []
+    if kind == ".docx":
+        with reading_as("a Word document", data, source):
+            return read_word(data)
+    if kind == ".pdf":
+        with reading_as("a PDF", data, source):
+            return read_pdf(data, source)
+    text = re.sub(r"\r\n?", "\n", _decode(data, source, markup=True)).lstrip("\n")
+    if kind == ".txt" or not text.strip():
+        return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]
+    if kind in _CAPTIONS:
+        with reading_as("captions", data, source):
+            return read_captions(text)
+    return (read_html if kind in _HTML else read_markdown)(text, source)
+
+
+def read_lines(data: bytes, source: str) -> list[str]:
+    """Return the lines that hold something."""
+    return [line for line in re.split(r"\r\n?|\n", _decode(data, source)) if line.strip()]
+
+
+def _decode(data: bytes, source: str, markup: bool = False) -> str:
+    if (kind := kind_of(data)) and not (markup and "XML" in kind):
+        raise InputError(
+            f"{source} is not readable text: it starts like {kind}. "
+            "Give it the extension of its real kind, or export it again."
+        )
     try:
         encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
         return data.decode(encoding or "binary")
     except (LookupError, UnicodeError) as error:
-        raise InputError(f"{path} is not readable text. Save it again, as UTF-8.") from error
-
-
-def _read_json_lines(text: str, source: str) -> Table:
-    records = []
-    for number, line in enumerate(_LINE_END.split(text), 1):
-        if not line.strip():
-            continue
-        try:
-            value = json.loads(line)
-        except (RecursionError, ValueError) as error:
-            raise InputError(
-                f"Line {number} of {source} is not valid JSON ({getattr(error, 'msg', error)}). "
-                "Each line must hold one whole object or string."
-            ) from error
-        if isinstance(value, list):
-            raise InputError(f"Line {number} of {source} is a list. Put one record on each line.")
-        records.append(value if isinstance(value, dict) else {"text": value})
-    columns = list({name: None for record in records for name in record})
-    return Table(source, columns, [[record.get(name) for name in columns] for record in records])
+        raise InputError(f"{source} is not readable text. Save it again, as UTF-8.") from error

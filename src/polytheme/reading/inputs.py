@@ -1,0 +1,137 @@
+"""Read what a command is given: files, folders and standard input."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from polytheme.errors import InputError
+from polytheme.reading import files
+from polytheme.reading.folders import files_in
+from polytheme.reading.guards import check_cells
+from polytheme.reading.questions import Request, choose_questions
+from polytheme.reading.sheets import choose_sheets
+from polytheme.reading.stacking import Part, stack
+from polytheme.reading.table import Table, listed
+
+_STDIN = "stdin"
+
+
+@dataclass(frozen=True)
+class Input:
+    """All inputs as one table."""
+
+    table: Table
+    questions: list[int]  # the places of the columns to analyse
+    sources: list[str]  # each row's "path" if it is a whole document, or else "path:N"
+    notices: list[str]
+
+
+def read_input(
+    paths: Sequence[Path],
+    text: Sequence[str] = (),
+    *,
+    usual: str | None = None,
+    others: Sequence[str] = (),
+    sheet: str | None = None,
+    whole: bool = False,
+) -> Input:
+    """Read files, folders and "-", and choose the text columns.
+
+    They are those that `text` names, else the `usual` one, else the open questions that are not
+    among `others`. With `whole`, a document is one row, and not a row for each paragraph.
+    """
+    if not paths:
+        raise InputError("There is no input. Name a file, a folder, or - for standard input.")
+    reader = _Reader(Request(text, usual, others, sheet))
+    for path in paths:
+        if str(path) == "-":
+            reader.add_stdin(whole)
+        elif path.is_dir():
+            reader.add_folder(path)
+        else:
+            reader.add(files.load(path), path.suffix.lower(), str(path), whole)
+    table, questions = stack(reader.parts, ", ".join(map(str, paths)))
+    return Input(table, questions, reader.sources, reader.notices)
+
+
+class _Reader:
+    """Gathers tables. A file that fails adds nothing."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.parts: list[Part] = []
+        self.sources: list[str] = []
+        self.notices: list[str] = []
+
+    def add_stdin(self, whole: bool) -> None:
+        data = sys.stdin.buffer.read()
+        self.add(data, files.sniff(data, _STDIN, self.request.names), _STDIN, whole)
+
+    def add_folder(self, folder: Path) -> None:
+        before, told, documents = len(self.parts), len(self.notices), 0
+        for path in files_in(folder, self.notices):
+            try:
+                self.add(files.load(path), path.suffix.lower(), str(path), whole=True)
+                documents += path.suffix.lower() in files.PROSE
+            except InputError as error:
+                self.notices.append(f"Skipped: {error}")
+        if len(self.parts) == before:
+            remedy = f"Name a folder with files such as {', '.join(files.PROSE[:2])} or .csv."
+            causes = self.notices[told : told + 3]
+            raise InputError("\n".join([f"{folder} has nothing to read. {remedy}", *causes]))
+        if documents:
+            self.notices.append(f"{folder}: {_count(documents, 'document')}, one row each")
+
+    def add(self, data: bytes, kind: str, source: str, whole: bool) -> None:
+        if kind in files.TABLES:
+            self._add_tables(data, kind, source)
+            return
+        if kind == ".txt" and not whole:
+            rows = [[line] for line in files.read_lines(data, source)]
+            table = Table(source, [next(iter(self.request.text), "text")], rows)
+        else:
+            texts = files.read_paragraphs(data, kind, source)
+            rows = [[source, text] for text in (["\n\n".join(texts)] if whole else texts)]
+            table = Table(source, ["file", "text"], rows)
+        if not rows:
+            raise InputError(f"{source} holds no records. Check that it was saved whole.")
+        check_cells(table)
+        part = Part(table, [len(table.columns) - 1])
+        if whole:
+            self.parts.append(part)
+            self.sources.append(source)
+        else:
+            self._add_records(part, source, [])
+
+    def _add_tables(self, data: bytes, kind: str, source: str) -> None:
+        tables = files.read_tables(data, kind, source, self.request.names, self.request.sheet)
+        names = choose_sheets(tables, self.request, source)
+        title = f"{source} ({listed(names)})" if any(names) else source
+        table = stack([Part(tables[name], []) for name in names], title).table
+        check_cells(table)
+        questions, passed = choose_questions(table, self.request)
+        notes = [f"{tables[name].source}: {note}" for name in names for note in tables[name].notes]
+        if unread := [name for name in tables if name not in names and tables[name].rows]:
+            notes.append(f"{source}: did not read {listed(unread)}. Choose one with --sheet.")
+        if passed:
+            columns = listed([table.columns[place] for place in passed])
+            notes.append(f"{title}: did not analyse {columns}. Choose columns with --text.")
+        self._add_records(Part(table, questions), source, notes)
+
+    def _add_records(self, part: Part, source: str, notes: Sequence[str]) -> None:
+        table, questions = part
+        self.parts.append(part)
+        self.sources += [f"{source}:{n + 1}" for n in range(len(table.rows))]
+        columns = ", ".join(_title(table, place) for place in questions)
+        chosen = f"{_count(len(table.rows), 'row')}, column{'s' * (len(questions) > 1)} {columns}"
+        self.notices += [f"{table.source}: {chosen}", *notes]
+
+
+def _title(table: Table, place: int) -> str:
+    name, wording = table.columns[place], table.wording(place)
+    return repr(name) + f" ({listed([wording])})" * (wording != name)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

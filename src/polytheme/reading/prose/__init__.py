@@ -1,0 +1,1 @@
+"""Readers of documents. Each gives a list of paragraphs."""

@@ -1,0 +1,168 @@
+"""Choose the columns of free text."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from polytheme.errors import InputError
+from polytheme.reading import headings
+from polytheme.reading.table import Table, fold, listed
+
+_ROWS_JUDGED = 2000
+_CHARACTERS_JUDGED = 300
+_CODE = re.compile(
+    r"[\W\d_]*|\S+@\S+|(?:\w+://|www\.|/)\S+|[!-~]*\d[!-~]*|[\d\W]+[a-z]{1,9}[\d\W]+\w{0,4}"
+    r"|Mozilla/.*|\[?\{[\"'].*|\[[\"'].*",
+    re.IGNORECASE,
+)
+_SCALE_POINT = re.compile(
+    r"(?:\d+\W+)?(?:(?:very|somewhat|strongly|extremely|slightly|fairly|not at all|not very) \w+"
+    r"|neither \w+ nor .*|yes|no|maybe|neutral|(?:dis)?agree|(?:dis|un)?satisfied|(?:un)?likely)"
+)
+_PARTICLES = {"de", "del", "der", "van", "von", "la", "da", "di", "of", "and", "at"}
+
+
+class Request(NamedTuple):
+    """What the user said about where the text is."""
+
+    text: Sequence[str] = ()
+    usual: str | None = None
+    others: Sequence[str] = ()
+    sheet: str | None = None
+
+    @property
+    def names(self) -> Sequence[str]:
+        """The text columns to look for in a header."""
+        return self.text or ([self.usual] if self.usual else [])
+
+
+class Textiness(IntEnum):
+    """How much a column is like an open question. Only a table's best level is analysed."""
+
+    NONE = 0
+    WORDS = 1  # varied, but as likely to be places or products
+    TITLE = 2
+    REPEATED = 3  # sentences, but as likely to be the options of a choice
+    OPEN = 4
+
+
+def named_columns(table: Table, request: Request) -> bool:
+    """Whether a table has the columns that were asked for."""
+    return bool(request.names) and all(map(table.find, request.names))
+
+
+def choose_questions(table: Table, request: Request) -> tuple[list[int], list[int]]:
+    """Return the places of the columns to analyse, and of doubtful ones that were passed over."""
+    if request.text:
+        return list(dict.fromkeys(map(table.place, request.text))), []
+    if request.usual is not None and len(places := table.find(request.usual)) == 1:
+        return places, []
+    if len(table.columns) == 1:
+        return [0], []
+    ratings = rate_columns(table, request.others)
+    best = max(ratings, default=Textiness.NONE)
+    places = [n for n, rating in enumerate(ratings) if rating == best > Textiness.NONE]
+    if len(places) == 1 or best > Textiness.WORDS:
+        return places, [n for n, rating in enumerate(ratings) if Textiness.NONE < rating < best]
+    problem = "several columns that may be free text:" if places else "no column of free text among"
+    names = [table.columns[n] for n in places] or table.columns
+    raise InputError(f"{table.source} has {problem} {listed(names)}. Choose with --text.")
+
+
+def rate_columns(table: Table, others: Sequence[str] = ()) -> list[Textiness]:
+    """Rate every column. Those named in `others` have another role."""
+    taken = {place for name in others for place in table.find(name)}
+    return [Textiness.NONE if n in taken else _rate(table, n) for n in range(len(table.columns))]
+
+
+def _rate(table: Table, place: int) -> Textiness:
+    name, wording = headings.words(table.columns[place]), headings.words(table.wording(place))
+    is_open = table.about(place).is_open
+    if is_open is False or headings.NOT_THE_ANSWER.fullmatch(name):
+        return Textiness.NONE
+    cells = _prose(table.column(place))
+    if not cells:
+        return Textiness.NONE
+    proper = _most(cells, 0.8, _is_proper_name)
+    asks = bool(headings.ASKS_OPENLY.search(wording))
+    if headings.PERSONAL.fullmatch(name) or headings.PERSONAL.fullmatch(wording):
+        # A column called "email" may hold whole messages.
+        long = not proper and _most(cells, 0.5, lambda cell: len(cell.split()) > 7)
+        return Textiness.TITLE if long else Textiness.NONE
+    if is_open:
+        return Textiness.OPEN
+    named = headings.is_text_name(" ".join(name.split()[-2:])) and len(name.split()) <= 3
+    choices = bool(headings.OFFERS_CHOICES.search(wording))
+    asked = headings.is_question(table.wording(place)) or bool(re.match(r"q ?\d|what\b", wording))
+    rating = _rate_answers(Counter(map(fold, cells)), named, asks, asked and not choices, proper)
+    if headings.CATEGORY.fullmatch(name):
+        return min(rating, Textiness.WORDS)
+    return min(rating, Textiness.TITLE) if headings.TITLE.fullmatch(name) else rating
+
+
+def _prose(column: Sequence[object]) -> list[str]:
+    """Return a sample of the cells with words, or none if most are numbers, codes or lists."""
+    if any(isinstance(cell, list | dict) for cell in column):
+        return []
+    # Sorting makes the judgement independent of row order.
+    texts = sorted(cell.strip()[:_CHARACTERS_JUDGED] for cell in column if isinstance(cell, str))
+    filled = [cell for cell in texts if any(map(str.isalnum, cell))]
+    typed = sum(cell is not None and not isinstance(cell, str) for cell in column)
+    sample = filled[:: 1 + len(filled) // _ROWS_JUDGED]
+    prose = [
+        cell
+        for cell in sample
+        if not _CODE.fullmatch(cell) and sum(map(str.isdigit, cell)) < 0.3 * len(cell)
+    ]
+    return prose if 2 * len(prose) * len(filled) >= len(sample) * (len(filled) + typed) else []
+
+
+def _rate_answers(
+    counts: Counter[str], named: bool, asks: bool, asked: bool, proper: bool
+) -> Textiness:
+    """Rate by variety and length. The heading may name text, ask for it, or be a question."""
+    total, distinct = counts.total(), len(counts)
+    if distinct < 12 and _most(counts, 0.6, _SCALE_POINT.fullmatch):
+        return Textiness.WORDS if named or asks else Textiness.NONE
+    wordy = sum(map(_is_wordy, counts))
+    if named and wordy:
+        return Textiness.OPEN
+    # People's own words leave a long tail of answers given once. A list of options does not.
+    once = sum(count == 1 for count in counts.values())
+    tail = once >= distinct / 2 and (once >= 8 or distinct >= 0.7 * total)
+    varied = tail or distinct >= min(20, total / 2)
+    if _is_checklist(counts):
+        return Textiness.REPEATED if asks and varied else Textiness.NONE
+    if wordy >= distinct / 3 and not proper:
+        options = [count for count in counts.values() if count > 2]
+        written_in = len(options) > 2 and sum(options) > 0.8 * total
+        if (tail and not written_in) or (varied and asks and distinct >= 8):
+            return Textiness.OPEN
+        return Textiness.REPEATED if varied or (asks and distinct >= 8) else Textiness.NONE
+    if tail and (named or asks or (asked and once >= 8)):
+        return Textiness.OPEN
+    return Textiness.WORDS if varied or named else Textiness.NONE
+
+
+def _most(cells: Collection[str], share: float, test: Callable[[str], object]) -> bool:
+    return sum(bool(test(cell)) for cell in cells) >= share * len(cells)
+
+
+def _is_wordy(cell: str) -> bool:
+    # Three bytes are about one character in scripts without spaces.
+    return len(cell.split()) >= 3 or len(cell.encode(errors="replace")) >= len(cell) + 10
+
+
+def _is_proper_name(cell: str) -> bool:
+    """Whether a cell is capitalised like a person, a place or a postal address."""
+    initials = [word[0] for word in cell.split() if word[0].isalpha() and word not in _PARTICLES]
+    return all(map(str.isupper, initials)) and not cell.isupper() and len(initials) <= 10
+
+
+def _is_checklist(answers: Collection[str]) -> bool:
+    """Whether the answers are combinations of a few options."""
+    parts = Counter(part.strip() for answer in answers for part in re.split("[,;|]", answer))
+    options = [count for part, count in parts.items() if part and count > 1]
+    return 2 < len(options) <= 30 and sum(options) >= 0.8 * (parts.total() - parts[""])

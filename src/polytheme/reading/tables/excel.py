@@ -1,0 +1,70 @@
+"""Read the sheets of a workbook."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Sequence
+
+from polytheme.reading.sheets import sheet_named
+from polytheme.reading.table import Table, tidy_number
+from polytheme.reading.tables.grid import Record
+from polytheme.reading.tables.header import find_table
+
+_PADDED = r"(00+)(?:;@)?"
+
+
+def read_excel(
+    data: bytes, source: str, wanted: Sequence[str], sheet: str | None
+) -> dict[str, Table]:
+    """Return the table of the named sheet, or else of each visible one."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = [own for own in book.sheets_metadata if own.typ == SheetTypeEnum.WorkSheet]
+    names = [own.name for own in sheets if own.visible == SheetVisibleEnum.Visible]
+    if sheet is not None:
+        names = [sheet_named([own.name for own in sheets], sheet, source)]
+    grids = {}
+    for name in names:
+        cells = book.get_sheet_by_name(name, load_merged_cells=False)
+        rows = cells.to_python(skip_empty_area=False, empty_as_none=True)
+        grids[name] = [list(map(tidy_number, row)) for row in rows]
+    if _has_padded_numbers(data):
+        _restore_zeros(data, grids)
+    return {name: _table(grid, f"{source} ({name!r})", wanted) for name, grid in grids.items()}
+
+
+def _table(grid: list[list[object]], source: str, wanted: Sequence[str]) -> Table:
+    # A title often starts further left than its table, so a lone cell does not set the margin.
+    used = [[n for n, cell in enumerate(row) if cell is not None] for row in grid]
+    margin = min((row[0] for row in used[len(used) // 2 :] if row), default=0)
+    margin = min([margin, *(row[0] for row in used if len(row) > 1)])
+    rows = (
+        row if places and places[0] < margin else row[margin:]
+        for row, places in zip(grid, used, strict=True)
+    )
+    return find_table((Record(n + 1, row) for n, row in enumerate(rows)), source, wanted)
+
+
+def _has_padded_numbers(data: bytes) -> bool:
+    if not data.startswith(b"PK"):
+        return False
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        styles = archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else b""
+    return bool(re.search(f'formatCode="{_PADDED}"'.encode(), styles))
+
+
+def _restore_zeros(data: bytes, grids: dict[str, list[list[object]]]) -> None:
+    """Write numbers that Excel shows with leading zeros as text."""
+    # Only openpyxl gives number formats, but it is ten times slower than calamine.
+    import openpyxl
+
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        for name, grid in grids.items():
+            book[name].reset_dimensions()
+            for row, cells in zip(grid, book[name].iter_rows(), strict=False):
+                for n, (value, cell) in enumerate(zip(row, cells, strict=False)):
+                    if type(value) is int and (zeros := re.fullmatch(_PADDED, cell.number_format)):
+                        row[n] = f"{value:0{len(zeros[1])}}"

@@ -1,0 +1,61 @@
+"""The rows of a sheet or a delimited file, before the table is found among them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from polytheme.reading.table import cell_text
+
+VALUE = re.compile(r"[-+]?\d[\d\s.,:/TZ-]*")
+
+
+class Record:
+    """One row of cells."""
+
+    __slots__ = ("after_gap", "cells", "line", "width")
+
+    def __init__(self, line: int, cells: Sequence[object]) -> None:
+        self.line, self.cells, self.after_gap = line, cells, False
+        self.width = len(cells)  # up to the last cell that holds something
+        while self.width and not cell_text(cells[self.width - 1]).strip():
+            self.width -= 1
+
+    @property
+    def texts(self) -> list[str]:
+        """The cells as text."""
+        return [cell_text(cell) for cell in self.cells]
+
+    @property
+    def contents(self) -> list[str]:
+        """The cells that hold something."""
+        return [text.strip() for text in self.texts if text.strip()]
+
+    @property
+    def filled(self) -> int:
+        """How many cells hold something."""
+        return len(self.contents)
+
+    @property
+    def has_values(self) -> bool:
+        """Whether a cell is a number or a date."""
+        return any(map(VALUE.fullmatch, self.contents))
+
+    @property
+    def summary(self) -> str:
+        """The row in one line, for a notice."""
+        return " ".join(self.contents)
+
+
+def filled_records(grid: Iterable[Record]) -> list[Record]:
+    """Drop empty rows, and mark the records that they set apart."""
+    records: list[Record] = []
+    gaps, gap = [], False
+    for record in grid:
+        if record.width:
+            gaps += [record] * (gap and bool(records))
+            records.append(record)
+        gap = not record.width
+    # In a double-spaced file a gap means nothing.
+    if len(gaps) <= max(2, len(records) / 4):
+        for record in gaps:
+            record.after_gap = True
+    return records

@@ -1,0 +1,132 @@
+"""Find the table in a grid of cells: its header, and what stands above and below it."""
+
+from collections.abc import Iterable, Sequence
+
+from polytheme.errors import InputError
+from polytheme.reading.headings import PLAIN_TEXT, is_question, is_text_name
+from polytheme.reading.table import About, Table, cell_text, fold, listed
+from polytheme.reading.tables.exports import read_export
+from polytheme.reading.tables.footer import footer_length
+from polytheme.reading.tables.grid import VALUE, Record, filled_records
+
+RECORDS_JUDGED = 200
+_TITLE_ROWS = 20
+
+
+def find_table(
+    grid: Iterable[Record], source: str, wanted: Sequence[str], blank: object = None
+) -> Table:
+    """Return the table under the header. `wanted` names columns that the header may have."""
+    records = filled_records(grid)
+    if not records:
+        return Table(source, [], [])
+    single = all(record.width == 1 for record in records)
+    start, depth = _heading_place(records, wanted) if single else (header_place(records, wanted), 1)
+    header = records[start].texts
+    described: dict[int, About] = {}
+    if export := read_export([record.texts for record in records[start : start + 3]]):
+        header, described, depth = export
+    elif not depth or (not names_any(header, wanted) and _is_data(records[start:][:_TITLE_ROWS])):
+        header, depth = ["text"] if single else [""] * len(header), 0
+    end = len(records) - footer_length(records[start + depth :])
+    # Exports that were pasted together repeat their header.
+    heads = [] if single else [record.cells for record in records[start : start + depth]]
+    body = [record for record in records[start + depth : end] if record.cells not in heads]
+    for record in body:
+        if record.width > len(header):
+            raise InputError(
+                f"Line {record.line} of {source} has {record.width} cells, but the header has "
+                f"{len(header)}. Put double quotes around text that holds the separator."
+            )
+    width = max(record.width for record in [Record(0, header), *body])
+    columns = [name.strip() or f"column {n + 1}" for n, name in enumerate(header[:width])]
+    rows = [[*record.cells[:width], *[blank] * (width - len(record.cells))] for record in body]
+    notes = [
+        f"left out {where} the table: {listed([record.summary for record in outside])}"
+        for where, outside in (("above", records[:start]), ("below", records[end:]))
+        if outside
+    ]
+    if repeats := end - start - depth - len(body):
+        notes.append(f"left out repeats of the header: {repeats:,}")
+    return Table(source, columns, rows, described, notes)
+
+
+def names_any(cells: Sequence[str], wanted: Sequence[str]) -> bool:
+    """Whether one of the cells is one of the wanted names."""
+    return not set(map(fold, wanted)).isdisjoint(map(fold, cells))
+
+
+def header_place(records: Sequence[Record], wanted: Sequence[str]) -> int:
+    """Skip titles and notes, which are narrower than the table or less like a header."""
+    top = records[:_TITLE_ROWS]
+    texts = [record.texts for record in top]
+    for n in range(len(top)):
+        if read_export(texts[n : n + 3]):
+            return n
+    widths = sorted(record.width for record in records[:RECORDS_JUDGED])
+    usual = widths[len(widths) * 2 // 3]
+    wide = [n for n, record in enumerate(top) if record.width > 0.7 * usual] or [0]
+    named = [n for n in range(len(top)) if names_any(texts[n], wanted)]
+    if named and (full := [n for n in named if n in wide and top[n].filled > 1]):
+        return full[0]
+    if named and (named[0] in wide or len(top[0].cells) < usual or named[0] > wide[0]):
+        return named[0]
+    if top[0].filled > 1 and any(map(PLAIN_TEXT.fullmatch, texts[0])) and not top[0].has_values:
+        return 0
+    for count, n in enumerate(wide[1:8], 1):
+        if _outranks(records[n : n + _TITLE_ROWS], [top[above] for above in wide[:count]]):
+            return n
+    return wide[0]
+
+
+def _outranks(records: Sequence[Record], above: Sequence[Record]) -> bool:
+    """Whether the first record is the header, although those above it are as wide."""
+    first, texts = records[0], records[0].texts
+    if first.has_values or len(records) < 2:
+        return False
+    numeric = _numeric_columns(records[1:])
+    over_numbers = bool(numeric) and all(n < len(texts) and texts[n].strip() for n in numeric)
+    if first.after_gap and over_numbers and not any(_has_numbers(r, numeric) for r in above):
+        return first.filled >= above[0].filled and (len(above) > 1 or _asks(texts))
+    doubtful = all(
+        record.has_values or record.filled < first.filled or record.texts[0].rstrip().endswith(":")
+        for record in above
+    )
+    titled = all(record.filled == 1 and not _asks(record.texts) for record in above)
+    if _asks(above[0].texts) and above[0].filled > 1 and not first.after_gap:
+        return False
+    return doubtful and (titled or over_numbers or any(map(is_text_name, texts)))
+
+
+def _asks(texts: Sequence[str]) -> bool:
+    return any(is_text_name(text) or is_question(text) for text in texts)
+
+
+def _numeric_columns(records: Sequence[Record]) -> list[int]:
+    width = min((len(record.cells) for record in records), default=0)
+    return [n for n in range(width) if all(_has_numbers(record, [n]) for record in records)]
+
+
+def _has_numbers(record: Record, places: Sequence[int]) -> bool:
+    return all(n < record.width and VALUE.fullmatch(cell_text(record.cells[n])) for n in places)
+
+
+def _is_data(records: Sequence[Record]) -> bool:
+    """Whether the first record is no header: it has numbers where the others do, and no name."""
+    first, below = records[0], records[1:]
+    numeric = _numeric_columns(below[: len(below) - footer_length(below)])
+    return (
+        bool(numeric) and _has_numbers(first, numeric) and not any(map(is_text_name, first.texts))
+    )
+
+
+def _heading_place(records: Sequence[Record], wanted: Sequence[str]) -> tuple[int, int]:
+    """Return where a single column starts, and 1 if that is a heading or 0 if it is an answer."""
+    top = [record.texts[0].strip() for record in records[:3]]
+    for n, text in enumerate(top):
+        if names_any([text], wanted) or PLAIN_TEXT.fullmatch(text):
+            return n, 1
+    for n, text in enumerate(top):
+        if records[n].after_gap and _asks([text]) and not is_question(top[0]):
+            return n, 1
+    return 0, len(top[0].split()) == 1 or top[0].endswith(":") or _asks(top[:1])

@@ -1,0 +1,202 @@
+"""Read JSON and JSON Lines, whichever way the records are laid out."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from polytheme.errors import InputError
+from polytheme.reading.guards import MOST_NESTING
+from polytheme.reading.headings import is_text_name
+from polytheme.reading.questions import Textiness, rate_columns
+from polytheme.reading.table import Table, cell_text
+from polytheme.reading.tables.grid import Record
+from polytheme.reading.tables.header import find_table
+
+_Object = dict[str, Any]
+_START = re.compile(r"[^\s,\x1e]")
+
+
+def is_json(text: str) -> bool:
+    """Whether a text is meant as JSON."""
+    if re.match(r'[\s\[]*\{\s*"', text):
+        return True
+    try:
+        return bool(re.match(r'\s*(?:\[|".*"\s*$(?<!,))', text, re.MULTILINE) and _values(text, ""))
+    except InputError:
+        return False
+
+
+def read_json(text: str, source: str, wanted: Sequence[str], lines: bool) -> dict[str, Table]:
+    """Return each list of records by its key. With `lines`, one object may well be one record."""
+    values = _values(text, source)
+    if len(values) != 1:
+        pages = all(isinstance(value, list) and _all(value, dict) for value in values)
+        lists = {"": [item for page in values for item in page] if pages else values}
+    elif isinstance(values[0], dict) and not (lines and _is_record(values[0])):
+        lists = dict(_lists(values[0], ""))
+        lists = {key: own for key, own in lists.items() if own} or {"": _records(values[0])}
+    else:
+        lists = {"": values[0] if isinstance(values[0], list) else values}
+    return {
+        key: _table(items, f"{source} ({key!r})" if key else source, wanted)
+        for key, items in lists.items()
+    }
+
+
+def _values(text: str, source: str) -> list[Any]:
+    decoder = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+    values: list[Any] = []
+    end = 0
+    while match := _START.search(text, end):
+        start = match.start()
+        try:
+            value, end = decoder.raw_decode(text, start)
+            if text.count("{", start, end) + text.count("[", start, end) > MOST_NESTING:
+                _check_depth(value)
+        except RecursionError as error:
+            raise InputError(
+                f"{source} is nested more than {MOST_NESTING} levels deep. Save flatter records."
+            ) from error
+        except ValueError as error:
+            # In JSON Lines, the parser notices a record that was cut short only on the next line.
+            place = start if values else min(getattr(error, "pos", start), len(text.rstrip()))
+            line = text.count("\n", 0, place) + 1
+            raise InputError(
+                f"Line {line:,} of {source} is not valid JSON ({getattr(error, 'msg', error)}). "
+                "Correct it, or export the file again."
+            ) from error
+        values.append(value)
+    return values
+
+
+def _check_depth(value: object) -> None:
+    level = [value]
+    for _ in range(MOST_NESTING + 1):
+        inner = (
+            own.values() if isinstance(own, dict) else own
+            for own in level
+            if isinstance(own, dict | list)
+        )
+        level = [item for items in inner for item in items]
+    if level:
+        raise RecursionError
+
+
+def _all(items: Iterable[object], kind: type) -> bool:
+    return all(item is None or isinstance(item, kind) for item in items)
+
+
+def _is_record(value: _Object) -> bool:
+    return any(
+        is_text_name(key) and " " in cell_text(own)
+        for key, own in value.items()
+        if isinstance(own, str)
+    )
+
+
+def _lists(value: _Object, path: str) -> Iterator[tuple[str, list[Any]]]:
+    """Yield the lists of records that an object wraps, at any depth."""
+    names, rows = value.get("columns"), value.get("data", value.get("rows"))
+    if isinstance(names, list) and isinstance(rows, list) and _all(rows, list):
+        names = [cell_text(n.get("name", n) if isinstance(n, dict) else n) for n in names]
+        records = [dict(zip(names, row or [], strict=False)) for row in rows]
+        index = value.get("index")
+        aligned = isinstance(index, list) and len(index) == len(rows)
+        yield path, _indexed(value["index"], records) if aligned else records
+    elif _is_columns(value):
+        rows = zip(*value.values(), strict=True)
+        yield path, [dict(zip(value, row, strict=True)) for row in rows]
+    elif _is_keyed(value):
+        yield path, _records(value)
+    else:
+        for key, own in value.items():
+            name = f"{path}.{key}" if path else key
+            if isinstance(own, dict) and key != "schema":
+                yield from _lists(own, name)
+            elif isinstance(own, list) and not (_is_record(value) and _all(own, str)):
+                yield name, own
+
+
+def _is_columns(value: _Object) -> bool:
+    """Whether an object is {"id": [1, 2], "text": ["a", "b"]}."""
+    lengths = {len(own) if isinstance(own, list) else 0 for own in value.values()}
+    even = len(lengths) == 1 and 0 not in lengths
+    return (
+        even
+        and not any(isinstance(own[0], dict) for own in value.values())
+        and (len(value) > 1 or not isinstance(next(iter(value.values()))[0], list))
+    )
+
+
+def _is_keyed(value: _Object) -> bool:
+    """Whether an object holds objects that are alike, as rows or columns are."""
+    inner = list(value.values())
+    if not inner or not all(isinstance(own, dict) and own for own in inner):
+        return False
+    if len(inner) == 1:
+        return all(key.isdigit() and not isinstance(own, dict) for key, own in inner[0].items())
+    return all(own.keys() & inner[0].keys() for own in inner)
+
+
+def _records(value: _Object) -> list[Any]:
+    """Return the records of an object that wraps no list."""
+    if _is_keyed(value):
+        inner = list(dict.fromkeys(key for own in value.values() for key in own))
+        if _row_likeness(inner) > _row_likeness(list(value)):
+            value = {key: {name: own.get(key) for name, own in value.items()} for key in inner}
+        return _indexed(list(value), list(value.values()))
+    if len(value) > 1 and _all(value.values(), str) and not any(map(is_text_name, value)):
+        return _indexed(list(value), [{"text": text} for text in value.values()])
+    return [value] if any(own not in ([], {}) for own in value.values()) else []
+
+
+def _row_likeness(keys: Sequence[str]) -> tuple[int, ...]:
+    numbered = all(any(map(str.isdigit, key)) for key in keys)
+    return not any(map(is_text_name, keys)), all(map(str.isdigit, keys)), numbered, len(keys)
+
+
+def _indexed(index: Sequence[object], records: list[_Object]) -> list[_Object]:
+    """Keep the records' keys as a column, unless they only count them."""
+    if all(cell_text(key) == str(n) for n, key in enumerate(index)):
+        return records
+    return [{"index": key, **record} for key, record in zip(index, records, strict=True)]
+
+
+def _table(items: list[Any], source: str, wanted: Sequence[str], spread: bool = True) -> Table:
+    if items and all(isinstance(item, list) for item in items):
+        width = max(map(len, items))
+        grid = (Record(n + 1, row + [None] * (width - len(row))) for n, row in enumerate(items))
+        return find_table(grid, source, wanted)
+    records = [_flat(item, "") if isinstance(item, dict) else {"text": item} for item in items]
+    columns = list({name: None for record in records for name in record})
+    table = Table(source, columns, [[record.get(name) for name in columns] for record in records])
+    nested = [name for name in columns if any(isinstance(r.get(name), list) for r in records)]
+    if not (nested and spread) or _holds_text(table, wanted):
+        return table
+    # The answers may be one level down, as the reviews of each product are.
+    for name in nested:
+        inner = [{**record, name: item} for record in records for item in _items(record.get(name))]
+        if _holds_text(longer := _table(inner, source, wanted, spread=False), wanted):
+            return longer
+    return table
+
+
+def _items(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _holds_text(table: Table, wanted: Sequence[str]) -> bool:
+    if wanted:
+        return any(map(table.find, wanted))
+    return max(rate_columns(table), default=0) > Textiness.TITLE
+
+
+def _flat(record: _Object, prefix: str) -> _Object:
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict) and value:
+            flat.update(_flat(value, f"{prefix}{key}."))
+        else:
+            flat[prefix + key] = value
+    return flat

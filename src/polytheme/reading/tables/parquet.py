@@ -1,0 +1,39 @@
+"""Read Parquet, which needs the extra of that name."""
+
+from datetime import date, time, timedelta
+from decimal import Decimal
+
+from polytheme.errors import InputError
+from polytheme.reading.table import Table
+
+
+def read_parquet(data: bytes, source: str) -> Table:
+    """Return the rows, with a column for each field of a struct."""
+    try:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+    except ImportError as error:
+        raise InputError(
+            f"Reading {source} needs pyarrow. Run: pip install 'polytheme[parquet]'"
+        ) from error
+    table = pq.ParquetFile(pa.BufferReader(data)).read()
+    while any(pa.types.is_struct(field.type) for field in table.schema):
+        table = table.flatten()
+    columns = []
+    for column in table.columns:
+        # Python's times have no nanoseconds.
+        if pa.types.is_timestamp(column.type):
+            column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
+        columns.append(list(map(_cell, column.to_pylist())))
+    return Table(source, table.column_names, list(zip(*columns, strict=True)))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if value is None or value != value:
+        return None
+    known = (str, int, float, date, time, timedelta, list, dict)
+    return value if isinstance(value, known) else str(value)
