@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime
@@ -25,8 +26,8 @@ def read_groups(table: Table, name: str) -> list[str | None]:
     texts = [" ".join(cell_text(cell).split()) for cell in table.column(table.place(name))]
     spellings: dict[str, str] = {}
     for text, _ in Counter(sorted(texts)).most_common():
-        spellings.setdefault(fold(text), text)
-    return [spellings[fold(text)] or None for text in texts]
+        spellings.setdefault(_plain(text), text)
+    return [spellings[_plain(text)] or None for text in texts]
 
 
 def read_dates(table: Table, name: str) -> list[date | None]:
@@ -62,6 +63,10 @@ def read_codes(table: Table, name: str) -> list[list[str]]:
     return codes
 
 
+def _plain(group: str) -> str:
+    return fold(unicodedata.normalize("NFKC", group)).removesuffix(".")
+
+
 def _is_missing(text: str) -> bool:
     return bool(_MISSING.fullmatch(fold(text)))
 
@@ -73,7 +78,7 @@ def _parse(
     parse: Callable[[list[str]], Mapping[str, _Value]],
 ) -> list[_Value | None]:
     """Parse the distinct values together, since one may show how the others are written."""
-    texts = [cell_text(cell).strip() for cell in cells]
+    texts = [unicodedata.normalize("NFKC", cell_text(cell)).strip() for cell in cells]
     try:
         values = parse([text for text in dict.fromkeys(texts) if not _is_missing(text)])
     except InputError as error:

@@ -86,6 +86,8 @@ def _date(text: str, first: str) -> date:
     if named:
         # A weekday, which comes earlier, may look like a month: "mar." is Tuesday in French.
         parts.insert(0, named[-1])
+    elif len(parts) < 2 and re.search("[a-z]{2}", text):
+        raise ValueError(text)
     elif first == "day" and not year_first:
         parts.reverse()
     month, day_number = [*parts, 1] if len(parts) == 1 and len(year) == 4 else parts

@@ -5,7 +5,7 @@ import re
 from polytheme.errors import InputError
 from polytheme.reading.table import listed
 
-_DIGITS = r"(?:\d+(?:[ '’\xa0\u202f]\d{3}\b|[.,]\d+)*|[.,]\d+)"
+_DIGITS = r"(?:\d+(?:[ '’]\d{3}\b|[.,]\d+)*|[.,]\d+)"
 # A number with a unit or label, which may be a rating out of a maximum.
 _FIGURE = re.compile(
     rf"(?P<before>\D*?)(?P<digits>{_DIGITS})(?P<power>e[-+]?\d\d?)?"

@@ -43,6 +43,11 @@ def reading_as(kind: str, data: bytes, source: str) -> Iterator[None]:
     except BaseException as error:
         if "password" in f"{error!r}".lower() or "EncryptedPackage".encode("utf-16-le") in data:
             raise InputError(f"{source} has a password. Save a copy without one.") from error
+        if "Cell limit" in str(error):
+            raise InputError(
+                f"A sheet of {source} spans more than 100,000,000 cells. "
+                "Delete stray cells far from the table, or save it as CSV."
+            ) from error
         seen = f" It starts like {found}." if (found := kind_of(data)) else ""
         raise InputError(
             f"{source} cannot be read as {kind}: it is cut short, damaged or of another kind.{seen}"

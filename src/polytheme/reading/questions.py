@@ -65,7 +65,9 @@ def choose_questions(table: Table, request: Request) -> tuple[list[int], list[in
     best = max(ratings, default=Textiness.NONE)
     places = [n for n, rating in enumerate(ratings) if rating == best > Textiness.NONE]
     if len(places) == 1 or best > Textiness.WORDS:
-        return places, [n for n, rating in enumerate(ratings) if Textiness.NONE < rating < best]
+        # In a few rows, any words look varied.
+        least = Textiness.WORDS if len(table.rows) >= 20 else Textiness.TITLE
+        return places, [n for n, rating in enumerate(ratings) if least <= rating < best]
     problem = "several columns that may be free text:" if places else "no column of free text among"
     names = [table.columns[n] for n in places] or table.columns
     raise InputError(f"{table.source} has {problem} {listed(names)}. Choose with --text.")

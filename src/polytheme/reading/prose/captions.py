@@ -14,11 +14,13 @@ def read_captions(text: str) -> list[str]:
     import webvtt
 
     kind = "vtt" if text.startswith("WEBVTT") else "srt"
+    # A line of spaces belongs to its cue in WebVTT, but ends it in SRT.
+    rows = [row.rstrip() or row * (kind == "vtt") for row in text.strip().split("\n")]
     turns: list[list[str]] = [[]]
     speaker, shown, end = None, [""], 0
-    for cue in webvtt.from_buffer(text.strip().split("\n"), format=kind).captions:
+    for cue in webvtt.from_buffer(rows, format=kind).captions:
         lines = [_NOT_SPEECH.sub("", html.unescape(line)).strip() for line in cue.text.split("\n")]
-        lines = [line for line in lines if line]
+        lines = [" ".join(line.split()) for line in lines if line]
         pause = cue.start_time.in_seconds() - end
         same = cue.voice in (None, speaker)
         new = _unseen(shown, lines) if same and pause <= 1 else lines

@@ -1,9 +1,10 @@
 """Read a PDF's text as paragraphs, without running headers and hyphenation."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median_low
 from typing import Any, NamedTuple
@@ -34,7 +35,8 @@ def read_pdf(data: bytes, source: str) -> list[str]:
     pages, edges = [], []
     with pypdfium2.PdfDocument(data) as document:
         for page in document:
-            pages.append(_by_column(list(_lines(page.get_textpage()))))
+            pieces = _by_column(_merged(_words(page.get_textpage()), gap=1.5))
+            pages.append(_merged(pieces, gap=math.inf))
             edges.append(_edges(pages[-1], page.get_height()))
             page.close()
     seen = Counter(key for edge in edges for key in set(map(_pattern, edge)))
@@ -54,24 +56,32 @@ def read_pdf(data: bytes, source: str) -> list[str]:
     return _paragraphs(lines)
 
 
-def _lines(page: Any) -> Iterator[_Line]:
-    """Yield the lines in the order in which they were drawn, cut where there is a wide gap."""
+def _words(page: Any) -> Iterator[_Line]:
+    """Yield the words in the order in which they were drawn."""
     from pypdfium2.raw import FPDFText_GetUnicode
 
     text = "".join(chr(FPDFText_GetUnicode(page.raw, n)) for n in range(page.count_chars()))
-    line = None
     for match in _WORD.finditer(text):
-        left, bottom, _, top = page.get_charbox(match.start(), loose=True)
-        right = page.get_charbox(match.end() - 1, loose=True)[2]
-        level = line is not None and abs(bottom - line.bottom) < 0.7 * line.height
-        if line and level and -line.height < left - line.right < 1.5 * line.height:
-            line = line._replace(text=f"{line.text} {match[0]}", right=right)
-            continue
-        if line:
-            yield line
-        line = _Line(match[0], left, right, bottom, top - bottom)
-    if line:
-        yield line
+        left, bottom, start, top = page.get_charbox(match.start(), loose=True)
+        end, _, right, _ = page.get_charbox(match.end() - 1, loose=True)
+        yield _Line(match[0], min(left, end), max(right, start), bottom, top - bottom)
+
+
+def _merged(pieces: Iterable[_Line], gap: float) -> list[_Line]:
+    """Join neighbours on one baseline that are less than `gap` line heights apart."""
+    lines: list[_Line] = []
+    for piece in pieces:
+        last = lines[-1] if lines else None
+        if last and _level(last, piece) and piece.left - last.right < gap * last.height:
+            left, right = min(last.left, piece.left), max(last.right, piece.right)
+            lines[-1] = last._replace(text=f"{last.text} {piece.text}", left=left, right=right)
+        else:
+            lines.append(piece)
+    return lines
+
+
+def _level(line: _Line, other: _Line) -> bool:
+    return abs(other.bottom - line.bottom) < 0.6 * line.height
 
 
 def _by_column(lines: list[_Line]) -> list[_Line]:
@@ -79,7 +89,7 @@ def _by_column(lines: list[_Line]) -> list[_Line]:
     starts = [
         after.left
         for line, after in pairwise(lines)
-        if abs(after.bottom - line.bottom) < line.height / 2
+        if _level(line, after)
         and after.left > line.right
         and min(line.text.count(" "), after.text.count(" ")) >= 2
     ]
@@ -128,7 +138,7 @@ def _ends_paragraph(line: _Line, after: _Line, spacing: float, width: float) -> 
     if resized or step > 1.3 * spacing * line.height or _BULLET.match(after.text):
         return True
     indented = step > 0 and after.left - line.left > line.height / 2
-    return stopped and (indented or line.right - line.left < 0.85 * width)
+    return (stopped and indented) or line.right - line.left < (0.85 if stopped else 0.6) * width
 
 
 def _joined(lines: Sequence[str], compounds: set[str]) -> str:

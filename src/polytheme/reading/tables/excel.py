@@ -5,6 +5,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Sequence
+from statistics import mode
 
 from polytheme.reading.sheets import sheet_named
 from polytheme.reading.table import Table, tidy_number
@@ -38,8 +39,8 @@ def read_excel(
 def _table(grid: list[list[object]], source: str, wanted: Sequence[str]) -> Table:
     # A title often starts further left than its table, so a lone cell does not set the margin.
     used = [[n for n, cell in enumerate(row) if cell is not None] for row in grid]
-    margin = min((row[0] for row in used[len(used) // 2 :] if row), default=0)
-    margin = min([margin, *(row[0] for row in used if len(row) > 1)])
+    starts = [places[0] for places in used if len(places) > 1]
+    margin = min(starts) if starts else mode([places[0] for places in used if places] or [0])
     rows = (
         row if places and places[0] < margin else row[margin:]
         for row, places in zip(grid, used, strict=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 from polytheme.reading.tables.grid import VALUE, Record
 
@@ -14,7 +15,8 @@ _TOTAL = re.compile(
 )
 _STATISTIC = re.compile(r"(?:average|mean|median|count|min|max|n|base)\W*[\d.,]*", re.IGNORECASE)
 _NOTE = re.compile(
-    r"(?:notes?|source|base|filters?|quelle|hinweis) ?:|n ?= ?\d|[*†©#]|\(?\d+ (?:rows|records)\b"
+    r"(?:notes?|source|base|filters?|quelle|hinweis) ?:|n ?= ?\d|[*†©] ?\w|# "
+    r"|\(?\d+ (?:rows|records)\b"
     r"|(?:exported|generated|downloaded|printed) (?:on|at|by|from|\d)|end of (?:report|data)",
     re.IGNORECASE,
 )
@@ -24,35 +26,31 @@ def footer_length(body: Sequence[Record]) -> int:
     """Return how many of the last records are not data. In doubt a record is data."""
     for start in range(max(1, len(body) - _FOOTER_ROWS), len(body)):
         above = body[max(0, start - _ROWS_COMPARED) : start]
-        keyed = all(_is_key(record.texts[0]) for record in above)
-        full = all(record.filled > 1 for record in above)
-        apart = body[start].after_gap
-        if _is_footer(body[start], keyed, full, apart) and all(
-            _is_footer(record, keyed, full, apart or record.after_gap)
-            or (apart and full and record.filled == 1)
-            for record in body[start + 1 :]
-        ):
+        wide = any(record.width > 1 for record in above)
+        keyed = wide and all(_is_key(record.texts[0]) for record in above)
+        full = len(above) > 2 and all(record.filled > 1 for record in above)
+        gaps = accumulate((record.after_gap for record in body[start:]), max)
+        tail = zip(body[start:], gaps, strict=True)
+        if all(_is_footer(record, keyed, full, apart) for record, apart in tail):
             return len(body) - start
     return 0
 
 
 def _is_key(text: str) -> bool:
     """Whether a cell could be an id or a date."""
-    return bool(VALUE.fullmatch(text)) or (len(text.split()) == 1 and any(map(str.isdigit, text)))
+    coded = text.isascii() and len(text.split()) == 1 and any(map(str.isdigit, text))
+    return coded or bool(VALUE.fullmatch(text))
 
 
 def _is_footer(record: Record, keyed: bool, full: bool, apart: bool) -> bool:
-    """Judge by the rows above: whether all start with a key, and all have several cells."""
+    """Judge by the rows above: all start with a key, all have several cells, a gap follows them."""
     first, *rest = record.contents
     figures = all(map(VALUE.fullmatch, rest))
-    if keyed and _is_key(record.texts[0]):
-        return False
-    if _TOTAL.fullmatch(first):
-        return keyed or apart or (figures and record.width > 1) or full
-    if _STATISTIC.fullmatch(first):
-        return figures and (keyed or (apart and bool(rest)))
-    if _NOTE.match(first):
-        in_key_column = keyed and bool(record.texts[0].strip())
-        return in_key_column or (figures and (apart or keyed))
-    # Words where the key belongs, or figures with no key, and no answer beside them.
-    return keyed and figures and (bool(record.texts[0].strip()) or (apart and record.has_values))
+    total, note = _TOTAL.fullmatch(first), _NOTE.match(first)
+    if keyed and record.texts[0].strip():
+        return bool(total or note or (figures and not _is_key(first)))
+    if total:
+        return apart or (figures and (full or bool(rest)))
+    if _STATISTIC.fullmatch(first) and rest:
+        return figures and (keyed or apart)
+    return apart and figures and bool(note or (full and not rest) or (keyed and rest))

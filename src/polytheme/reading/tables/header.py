@@ -1,5 +1,6 @@
 """Find the table in a grid of cells: its header, and what stands above and below it."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from polytheme.errors import InputError
@@ -11,6 +12,7 @@ from polytheme.reading.tables.grid import VALUE, Record, filled_records
 
 RECORDS_JUDGED = 200
 _TITLE_ROWS = 20
+_REMARK = re.compile(r"sep=.$|# .*:")
 
 
 def find_table(
@@ -28,6 +30,9 @@ def find_table(
         header, described, depth = export
     elif not depth or (not names_any(header, wanted) and _is_data(records[start:][:_TITLE_ROWS])):
         header, depth = ["text"] if single else [""] * len(header), 0
+    elif _is_subheading(records[start + 1 :][:_TITLE_ROWS]):
+        below, depth = records[start + 1].texts, 2
+        described = {n: About(text.strip()) for n, text in enumerate(below) if " " in text.strip()}
     end = len(records) - footer_length(records[start + depth :])
     # Exports that were pasted together repeat their header.
     heads = [] if single else [record.cells for record in records[start : start + depth]]
@@ -46,6 +51,8 @@ def find_table(
         for where, outside in (("above", records[:start]), ("below", records[end:]))
         if outside
     ]
+    if depth == 2 and not export:
+        notes.append(f"read as part of the header: {listed([records[start + 1].summary])}")
     if repeats := end - start - depth - len(body):
         notes.append(f"left out repeats of the header: {repeats:,}")
     return Table(source, columns, rows, described, notes)
@@ -76,6 +83,11 @@ def header_place(records: Sequence[Record], wanted: Sequence[str]) -> int:
     for count, n in enumerate(wide[1:8], 1):
         if _outranks(records[n : n + _TITLE_ROWS], [top[above] for above in wide[:count]]):
             return n
+    # A header whose last columns have no names is narrower than its data.
+    if wide[0] and top[wide[0]].has_values:
+        above = top[wide[0] - 1]
+        if len(above.cells) >= usual and not above.has_values and _asks(above.texts):
+            return wide[0] - 1
     return wide[0]
 
 
@@ -85,11 +97,11 @@ def _outranks(records: Sequence[Record], above: Sequence[Record]) -> bool:
     if first.has_values or len(records) < 2:
         return False
     numeric = _numeric_columns(records[1:])
-    over_numbers = bool(numeric) and all(n < len(texts) and texts[n].strip() for n in numeric)
+    over_numbers = _heads(texts, numeric)
     if first.after_gap and over_numbers and not any(_has_numbers(r, numeric) for r in above):
         return first.filled >= above[0].filled and (len(above) > 1 or _asks(texts))
     doubtful = all(
-        record.has_values or record.filled < first.filled or record.texts[0].rstrip().endswith(":")
+        record.has_values or record.filled < first.filled or _is_labelled(record)
         for record in above
     )
     titled = all(record.filled == 1 and not _asks(record.texts) for record in above)
@@ -98,11 +110,20 @@ def _outranks(records: Sequence[Record], above: Sequence[Record]) -> bool:
     return doubtful and (titled or over_numbers or any(map(is_text_name, texts)))
 
 
+def _is_labelled(record: Record) -> bool:
+    return record.filled <= 2 and record.contents[0].endswith(":")
+
+
+def _heads(texts: Sequence[str], places: Sequence[int]) -> bool:
+    return bool(places) and all(n < len(texts) and texts[n].strip() for n in places)
+
+
 def _asks(texts: Sequence[str]) -> bool:
     return any(is_text_name(text) or is_question(text) for text in texts)
 
 
 def _numeric_columns(records: Sequence[Record]) -> list[int]:
+    records = records[: len(records) - footer_length(records)]
     width = min((len(record.cells) for record in records), default=0)
     return [n for n in range(width) if all(_has_numbers(record, [n]) for record in records)]
 
@@ -114,19 +135,34 @@ def _has_numbers(record: Record, places: Sequence[int]) -> bool:
 def _is_data(records: Sequence[Record]) -> bool:
     """Whether the first record is no header: it has numbers where the others do, and no name."""
     first, below = records[0], records[1:]
-    numeric = _numeric_columns(below[: len(below) - footer_length(below)])
+    numeric = _numeric_columns(below)
     return (
         bool(numeric) and _has_numbers(first, numeric) and not any(map(is_text_name, first.texts))
     )
 
 
+def _is_subheading(records: Sequence[Record]) -> bool:
+    """Whether the first record holds units or questions. It lacks the id that the others have."""
+    numeric = _numeric_columns(records[1:])
+    if len(records) < 3 or 0 not in numeric or records[0].has_values:
+        return False
+    texts = [text.strip() for text in records[0].texts]
+    if texts[0]:
+        return any(map(is_question, texts)) and _heads(texts, numeric)
+    return all(n in numeric for n, text in enumerate(texts) if text)
+
+
 def _heading_place(records: Sequence[Record], wanted: Sequence[str]) -> tuple[int, int]:
     """Return where a single column starts, and 1 if that is a heading or 0 if it is an answer."""
-    top = [record.texts[0].strip() for record in records[:3]]
-    for n, text in enumerate(top):
-        if names_any([text], wanted) or PLAIN_TEXT.fullmatch(text):
+    top = [record.texts[0].strip() for record in records[:_TITLE_ROWS]]
+    first = next((n for n, text in enumerate(top) if not _REMARK.match(text)), 0)
+    places = range(len(top))[first : first + 3]
+    for n in (*range(first), *places):
+        if names_any([top[n]], wanted) or PLAIN_TEXT.fullmatch(top[n]):
             return n, 1
-    for n, text in enumerate(top):
-        if records[n].after_gap and _asks([text]) and not is_question(top[0]):
+    text = top[first]
+    headed = len(text.split()) == 1 or text.endswith(":") or is_question(text)
+    for n in places:
+        if records[n].after_gap and _asks([top[n]]) and not headed:
             return n, 1
-    return 0, len(top[0].split()) == 1 or top[0].endswith(":") or _asks(top[:1])
+    return first, headed or is_text_name(text)

@@ -135,7 +135,7 @@ def _is_keyed(value: _Object) -> bool:
     if not inner or not all(isinstance(own, dict) and own for own in inner):
         return False
     if len(inner) == 1:
-        return all(key.isdigit() and not isinstance(own, dict) for key, own in inner[0].items())
+        return all(map(str.isdigit, value)) or all(map(str.isdigit, inner[0]))
     return all(own.keys() & inner[0].keys() for own in inner)
 
 

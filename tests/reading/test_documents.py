@@ -1,0 +1,145 @@
+import ctypes
+
+import docx
+import pypdfium2
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from pypdfium2 import raw
+from samples import saved
+
+from polytheme import InputError
+from polytheme.reading.inputs import read_input
+
+
+def texts(path, **options):
+    given = read_input([path], **options)
+    assert given.table.columns == ["file", "text"] and given.questions == [1]
+    return given.table.column(1)
+
+
+def pdf(path, *pages):
+    """Save pages of (left, bottom, text), drawn in that order."""
+    document = pypdfium2.PdfDocument.new()
+    for lines in pages:
+        page = document.new_page(600, 800)
+        for left, bottom, text in lines:
+            item = raw.FPDFPageObj_NewTextObj(document, b"Helvetica", 10)
+            letters = (ctypes.c_ushort * (len(text) + 1))(*map(ord, text))
+            raw.FPDFText_SetText(item, letters)
+            raw.FPDFPageObj_Transform(item, 1, 0, 0, 1, left, bottom)
+            raw.FPDFPage_InsertObject(page, item)
+        page.gen_content()
+    document.save(path / "a.pdf")
+    return path / "a.pdf"
+
+
+def column(left, *lines):
+    return [(left, 700 - 12 * n, line) for n, line in enumerate(lines) if line]
+
+
+def test_markdown(tmp_path):
+    content = (
+        "---\ntitle: Notes\n---\n# The *stay*\n\nA [cold](https://x.example) room\nand `wifi`.\n\n"
+        "```py\nprint(1)\n```\n\n- one\n- two\n\n| a | b |\n|---|---|\n| R&D | 1 < 2 |\n"
+    )
+    path = saved(tmp_path / "a.md", content)
+    expected = ["The stay", "A cold room and wifi.", "one", "two", "a", "b", "R&D", "1 < 2"]
+    assert texts(path) == expected
+    assert texts(path, whole=True) == ["\n\n".join(expected)]
+
+
+def test_html(tmp_path):
+    content = (
+        "<!doctype html><meta charset=windows-1252><title>Inn</title><nav>Home</nav>"
+        "<div>Caf\xe9 <b>clo</b>sed<!-- x --> &amp;\n cold<script>var a</script> too<p>One<br>two"
+        "</p>After<br> <br>Last</div><p hidden>No</p><footer>Contact us</footer>"
+    )
+    path = saved(tmp_path / "a.html", content.encode("cp1252"))
+    assert texts(path) == ["Café closed & cold too", "One\ntwo", "After", "Last"]
+
+
+def test_word_with_a_table_a_text_box_and_tracked_changes(tmp_path):
+    document = docx.Document()
+    document.add_paragraph("First\tpart")
+    table = document.add_table(2, 2)
+    table.cell(0, 0).merge(table.cell(0, 1)).text = "Merged"
+    table.cell(1, 1).text = "In a cell"
+    box = "<w:txbxContent><w:p><w:r><w:t>Boxed</w:t></w:r></w:p></w:txbxContent>"
+    document.add_paragraph("Around ")._p.append(
+        parse_xml(
+            f'<w:ins {nsdecls("w")} xmlns:mc="urn:mc"><w:r><mc:Choice>{box}</mc:Choice>'
+            f"<mc:Fallback>{box}</mc:Fallback><w:t>it</w:t></w:r>"
+            "<w:del><w:r><w:delText>gone</w:delText></w:r></w:del></w:ins>"
+        )
+    )
+    document.save(tmp_path / "a.docx")
+    assert texts(tmp_path / "a.docx") == ["First part", "Merged", "In a cell", "Around it", "Boxed"]
+
+
+@pytest.mark.parametrize("interleaved", [False, True])
+def test_pdf_in_two_columns_with_headers_and_hyphens(tmp_path, interleaved):
+    left = column(
+        50,
+        "The well-kept pool and the break-",
+        "fast room were both very well-",
+        "kept in all of the weeks",
+    )
+    right = column(
+        320,
+        "that we spent at the inn.",
+        "Parking was far too dear for",
+        "anyone who came by car or",
+    )
+    first = sorted(left + right, key=lambda line: -line[1]) if interleaved else left + right
+    second = column(50, "by van in the summer.", "", "The staff were kind.")
+    pages = [
+        [(50, 770, f"Guest report, part {n}"), *lines, (300, 30, str(n))]
+        for n, lines in enumerate([first, second], 1)
+    ]
+    assert texts(pdf(tmp_path, *pages)) == [
+        "The well-kept pool and the breakfast room were both very well-kept in all of the weeks "
+        "that we spent at the inn.",
+        "Parking was far too dear for anyone who came by car or by van in the summer.",
+        "The staff were kind.",
+    ]
+
+
+def test_a_scan_says_that_it_has_no_text(tmp_path):
+    with pytest.raises(InputError, match=r"no text.*OCR"):
+        texts(pdf(tmp_path, []))
+
+
+def vtt(*cues):
+    timed = (f"00:{n:02}.000 --> 00:{n + 1:02}.000\n{cue}\n" for n, cue in enumerate(cues))
+    return "\n".join(["WEBVTT\nKind: captions\n", *timed])
+
+
+@pytest.mark.parametrize(
+    ("cues", "turns"),
+    [
+        (["<v Ann>It was", "<v Ann>cold.", "<v Bo>Yes &amp; no."], ["It was cold.", "Yes & no."]),
+        (
+            ["Ann Lee: It was", "Ann Lee: cold.", "Bo: No.", "Ann Lee: No."],
+            ["It was cold.", "No.", "No."],
+        ),
+        (["- Cold?\n- Very.", "[Music]", ">> <i>Next</i> one"], ["Cold?", "Very.", "Next one"]),
+        (
+            [" \nso it", "so it\nwas<00:01.500><c> cold</c>", "was cold\n ", "was cold again"],
+            ["so it was cold again"],
+        ),
+    ],
+)
+def test_captions_are_joined_into_turns(tmp_path, cues, turns):
+    assert texts(saved(tmp_path / "a.vtt", vtt(*cues))) == turns
+
+
+def test_srt_is_parted_at_pauses(tmp_path):
+    cues = [(1, "It was\r\nvery"), (2, "cold."), (8, "We left.")]
+    content = "".join(f"{n} \r\n00:00:0{n},000 --> 00:00:0{n},900\r\n{t}\r\n \r\n" for n, t in cues)
+    assert texts(saved(tmp_path / "a.srt", content)) == ["It was very cold.", "We left."]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html", "a.docx", "a.pdf", "a.vtt"])
+def test_an_empty_document_is_one_blank_row(tmp_path, name):
+    assert texts(saved(tmp_path / name, ""), whole=True) == [""]
