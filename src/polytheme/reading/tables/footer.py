@@ -1,0 +1,56 @@
+"""Tell the totals and notes under a table from its last answers."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+
+from polytheme.reading.tables.grid import VALUE, Record
+
+_FOOTER_ROWS = 12
+_ROWS_COMPARED = 50
+_TOTAL = re.compile(
+    r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|totaal|totale)"
+    r"(?: (?:responses|rows|records|count))?\W*[\d.,]*(?: (?:responses|rows|records))?",
+    re.IGNORECASE,
+)
+_STATISTIC = re.compile(r"(?:average|mean|median|count|min|max|n|base)\W*[\d.,]*", re.IGNORECASE)
+_NOTE = re.compile(
+    r"(?:notes?|source|base|filters?|quelle|hinweis) ?:|n ?= ?\d|[*†©] ?\w|# "
+    r"|\(?\d+ (?:rows|records)\b"
+    r"|(?:exported|generated|downloaded|printed) (?:on|at|by|from|\d)|end of (?:report|data)",
+    re.IGNORECASE,
+)
+
+
+def footer_length(body: Sequence[Record]) -> int:
+    """Return how many of the last records are not data. In doubt a record is data."""
+    for start in range(max(1, len(body) - _FOOTER_ROWS), len(body)):
+        above = body[max(0, start - _ROWS_COMPARED) : start]
+        wide = any(record.width > 1 for record in above)
+        keyed = wide and all(_is_key(record.texts[0]) for record in above)
+        full = len(above) > 2 and all(record.filled > 1 for record in above)
+        gaps = accumulate((record.after_gap for record in body[start:]), max)
+        tail = zip(body[start:], gaps, strict=True)
+        if all(_is_footer(record, keyed, full, apart) for record, apart in tail):
+            return len(body) - start
+    return 0
+
+
+def _is_key(text: str) -> bool:
+    """Whether a cell could be an id or a date."""
+    coded = text.isascii() and len(text.split()) == 1 and any(map(str.isdigit, text))
+    return coded or bool(VALUE.fullmatch(text))
+
+
+def _is_footer(record: Record, keyed: bool, full: bool, apart: bool) -> bool:
+    """Judge by the rows above: all start with a key, all have several cells, a gap follows them."""
+    first, *rest = record.contents
+    figures = all(map(VALUE.fullmatch, rest))
+    total, note = _TOTAL.fullmatch(first), _NOTE.match(first)
+    if keyed and record.texts[0].strip():
+        return bool(total or note or (figures and not _is_key(first)))
+    if total:
+        return apart or (figures and (full or bool(rest)))
+    if _STATISTIC.fullmatch(first) and rest:
+        return figures and (keyed or apart)
+    return apart and figures and bool(note or (full and not rest) or (keyed and rest))
