@@ -39,7 +39,7 @@ def mask(text: str) -> str:
     pieces, done = [], 0
     for found in _DIGITS.finditer(plain):
         start, end = found.span()
-        start += found[0].startswith("(") and ")" not in found[0]
+        start += found[0].count("(") > found[0].count(")") and found[0].startswith("(")
         if _is_phone(plain[start:end], plain[max(start - 32, 0) : start]):
             pieces += [text[done:start], _dots(text[start:end])]
             done = end
