@@ -25,6 +25,7 @@ _CUE = re.compile(
     r"|contact|reach)|电话|電話)\D{0,20}$",
     re.IGNORECASE,
 )
+_CODE = re.compile(r"[A-Za-z_]$")  # IMG_20240131120000, AB1234567890
 _LOCAL = re.compile(r"[2-9]\d\d-\d\d(?!00)\d\d")  # 555-0123, but not the range 500-1000
 _ROUND_OR_YEAR = re.compile(r"\d{1,3}|(?:19|20)\d\d|\d{1,4}0{3}|\d{1,2}00|\d+0{6}")
 
@@ -64,5 +65,7 @@ def _is_phone(number: str, before: str) -> bool:
         return False
     if _CUE.search(before) or _LOCAL.fullmatch(number):
         return True
+    if _CODE.search(before):
+        return False
     american = [len(group) for group in groups[-3:]] == [3, 3, 4]
     return american or (digits >= 10 and not ordinary)

@@ -1,0 +1,137 @@
+"""Compare subjects between segments, over time, on a score and between waves."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import compress
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from polytheme.arrays import Floats
+from polytheme.findings import estimates
+from polytheme.findings.columns import Column, Earlier, Parts, numbers, segments
+from polytheme.findings.estimates import Gaps, Shares, plain_shares, share_gaps, shares, tally
+from polytheme.findings.periods import periods
+from polytheme.findings.results import (
+    Breakdown,
+    Comparison,
+    Gap,
+    Kind,
+    Rating,
+    Segment,
+    Share,
+    Subject,
+)
+
+FEWEST = 10  # answers on each side of a test
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Coded rows, as arrays."""
+
+    subjects: tuple[Subject, ...]
+    marks: csr_array  # rows x subjects, 0 or 1
+    weights: Floats  # 0 for a row that is in no base
+
+
+def listed_shares(table: Shares, part: int) -> tuple[Share, ...]:
+    """Return one part's shares as records."""
+    counts = (field[part].astype(int).tolist() for field in (table.mentions, table.base))
+    figures = (field[part].tolist() for field in (table.value, table.low, table.high))
+    return tuple(map(Share, *counts, *figures))
+
+
+def by_group(sample: Sample, column: Column[str]) -> tuple[Breakdown, list[Comparison]]:
+    """Return the shares by segment, and compare each segment with the others together."""
+    parts = segments(column, sample.weights > 0)
+    sums = tally(sample.marks, sample.weights, parts.places, len(parts.names))
+    breakdown = _breakdown(sample, column.name, parts, sums)
+    found = list(_against_rest(sample, breakdown, sums))
+    if len(parts.names) == 2:
+        # The two sides are one test, told from the side that is higher.
+        pairs = zip(found[: len(sample.subjects)], found[len(sample.subjects) :], strict=True)
+        found = [a if a.gap.difference >= 0 else b for a, b in pairs]
+    return breakdown, found
+
+
+def by_date(sample: Sample, column: Column[date]) -> tuple[Breakdown, list[Comparison]]:
+    """Return the shares by period. Compare the later half with the earlier, and each period."""
+    length, parts = periods(column, sample.weights > 0)
+    sums = tally(sample.marks, sample.weights, parts.places, len(parts.names))
+    breakdown = _breakdown(sample, column.name, parts, sums)._replace(period=length)
+    if len(parts.names) < 2:
+        return breakdown, []
+    running = np.cumsum([segment.base for segment in breakdown.segments])
+    cut = int(np.abs(running[:-1] - running[-1] / 2).argmin()) + 1
+    earlier, later = (shares(half.sum(axis=2)) for half in np.split(sums, [cut], axis=2))
+    spans = _span(parts.names[cut:]), _span(parts.names[:cut])
+    found = _listed("trend", sample.subjects, column.name, share_gaps(later, earlier), *spans)
+    if len(parts.names) > 2:
+        found += _against_rest(sample, breakdown, sums)
+    return breakdown, found
+
+
+def by_score(sample: Sample, column: Column[float]) -> Rating:
+    """Compare the mean score of the answers with each subject and without it."""
+    scores = numbers(column)
+    used = (sample.weights > 0) & np.isfinite(scores)
+    gaps = estimates.mean_gaps(sample.marks, sample.weights, scores)
+    found = _listed("score", sample.subjects, column.name, gaps)
+    return Rating(
+        column.name,
+        int(used.sum()),
+        float(np.average(scores[used], weights=sample.weights[used])) if used.any() else None,
+        int((sample.weights > 0).sum() - used.sum()),
+        tuple(own for own in found if own.gap.base and own.gap.other_base),
+    )
+
+
+def by_wave(subjects: Sequence[Subject], base: int, earlier: Earlier) -> list[Comparison]:
+    """Compare unweighted shares with those of the earlier wave."""
+    if not base or not earlier.base:
+        return []
+    counts = {
+        s: earlier.counts[s.id] for s in subjects if s.id is not None and s.id in earlier.counts
+    }
+    now = plain_shares(np.array([subject.rows for subject in counts], np.float64), base)
+    before = plain_shares(np.array(list(counts.values()), np.float64), earlier.base)
+    return _listed("wave", list(counts), "", share_gaps(now, before))
+
+
+def significant(comparisons: Sequence[Comparison]) -> tuple[tuple[Comparison, ...], int]:
+    """Test all comparisons as one family. Return the findings, surest first, and its size."""
+    tested = [own for own in comparisons if min(own.gap.base, own.gap.other_base) >= FEWEST]
+    found = compress(tested, estimates.discoveries(np.array([own.gap.p for own in tested])))
+    return tuple(sorted(found, key=lambda own: own.gap.p)), len(tested)
+
+
+def _breakdown(sample: Sample, column: str, parts: Parts, sums: Floats) -> Breakdown:
+    table, own = shares(sums), []
+    for n, name in enumerate(parts.names):
+        weights = sample.weights[parts.places == n]
+        size = estimates.effective_size(weights)
+        own.append(Segment(name, len(weights), size, listed_shares(table, n)))
+    return Breakdown(column, tuple(own), int(((sample.weights > 0) & (parts.places < 0)).sum()))
+
+
+def _against_rest(sample: Sample, breakdown: Breakdown, sums: Floats) -> Iterator[Comparison]:
+    whole = sums.sum(axis=2)
+    for n, segment in enumerate(breakdown.segments):
+        gaps = share_gaps(shares(sums[:, :, n]), shares(whole - sums[:, :, n]))
+        yield from _listed(breakdown.kind, sample.subjects, breakdown.column, gaps, segment.name)
+
+
+def _listed(
+    kind: Kind, subjects: Sequence[Subject], column: str, gaps: Gaps, *parts: str
+) -> list[Comparison]:
+    rows = zip(subjects, *(field.ravel().tolist() for field in gaps), strict=True)
+    return [
+        Comparison(kind, subject, column, Gap(value, int(n), other, int(m), *rest), *parts)
+        for subject, value, n, other, m, *rest in rows
+    ]
+
+
+def _span(names: Sequence[str]) -> str:
+    return names[0] if len(names) == 1 else f"{names[0]} to {names[-1]}"

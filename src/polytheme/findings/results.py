@@ -1,0 +1,94 @@
+"""The figures of a study. A tuple of figures follows the order of the study's subjects."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["segment", "period", "trend", "score", "wave"]
+
+
+class Share(NamedTuple):
+    """A share from 0 to 1 with its 95% interval. The mentions and the base are unweighted."""
+
+    mentions: int
+    base: int
+    value: float
+    low: float
+    high: float
+
+
+class Subject(NamedTuple):
+    """A theme or a net, and its share of all answers."""
+
+    name: str
+    id: int | None  # None for a net
+    themes: tuple[int, ...]
+    rows: int  # those that have it, with a weight or without
+    share: Share
+
+
+class Gap(NamedTuple):
+    """A share or a mean beside another, with the 95% interval and p-value of the difference."""
+
+    value: float
+    base: int
+    other: float
+    other_base: int
+    low: float
+    high: float
+    p: float
+
+    @property
+    def difference(self) -> float:
+        """The value less the other."""
+        return self.value - self.other
+
+
+class Comparison(NamedTuple):
+    """One subject's gap. Those that pass their test are a study's findings."""
+
+    kind: Kind
+    subject: Subject
+    column: str
+    gap: Gap
+    part: str = ""  # the segment or the periods that the value is of
+    other_part: str = ""  # in a trend, the earlier periods
+
+
+class Segment(NamedTuple):
+    """The answers with one value in a column, or in one period."""
+
+    name: str
+    base: int
+    effective: float
+    shares: tuple[Share, ...]
+
+
+class Breakdown(NamedTuple):
+    """Shares by the values of a column."""
+
+    column: str
+    segments: tuple[Segment, ...]  # largest first, or in order of time
+    missing: int  # answers with no value
+    period: str | None = None  # for dates: "day", "week", "month", "quarter" or "year"
+
+    @property
+    def kind(self) -> Kind:
+        """The kind of the findings on its segments."""
+        return "period" if self.period else "segment"
+
+
+class Rating(NamedTuple):
+    """How the subjects go with a score."""
+
+    column: str
+    base: int
+    mean: float | None
+    missing: int
+    comparisons: tuple[Comparison, ...]  # of subjects with scores both among and outside them
+
+
+class Weighting(NamedTuple):
+    """What the weights cost."""
+
+    column: str
+    effective: float
+    missing: int  # answers whose weight is 0 or missing

@@ -1,0 +1,109 @@
+"""Figures in words, the same in every output. A percentage comes with its base."""
+
+import math
+
+from polytheme.findings.comparisons import FEWEST
+from polytheme.findings.estimates import FALSE_DISCOVERIES
+from polytheme.findings.results import Comparison, Gap
+from polytheme.findings.studies import Study
+
+
+def plural(count: int, noun: str) -> str:
+    """Return a count with its noun."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def percent(share: float) -> str:
+    """Return a percentage that is never rounded to none or to all."""
+    if 0 < share < 0.0005 or 0.9995 <= share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.1%}"
+
+
+def figure(value: float, gap: Gap | None = None, sign: str = "") -> str:
+    """Return a score with two decimals, or more if the gap's interval is too narrow for that."""
+    width = gap.high - gap.low if gap else 0
+    decimals = -math.floor(math.log10(width / 2)) if 1e-9 < width < 0.02 else 2
+    return f"{value:{sign}z,.{decimals}f}"
+
+
+def wave_noun(study: Study) -> str:
+    """Return what the shares of two waves are of."""
+    return "row" if study.earlier and study.earlier.rows else study.noun
+
+
+def claim(finding: Comparison, quoted: str = '"{}"') -> str:
+    """Return what a finding says, without figures."""
+    name, up = quoted.format(finding.subject.name), finding.gap.difference > 0
+    more, risen = ("more", "risen") if up else ("less", "fallen")
+    return {
+        "segment": f"{name} comes up {more} where {finding.column} is {finding.part}",
+        "period": f"{name} came up {more} in {finding.part}",
+        "trend": f"{name} has {risen} over time",
+        "score": f"{name} goes with {'higher' if up else 'lower'} {finding.column}",
+        "wave": f"{name} has {risen} since the earlier wave",
+    }[finding.kind]
+
+
+def support(study: Study, finding: Comparison) -> str:
+    """Return the figures behind a finding."""
+    gap = finding.gap
+    base = plural(gap.base, wave_noun(study) if finding.kind == "wave" else study.noun)
+    if finding.kind == "score":
+        return (
+            f"Mean {figure(gap.value, gap)} in the {base} with it, against "
+            f"{figure(gap.other, gap)} in the {gap.other_base:,} without "
+            f"(difference {figure(gap.low, gap, '+')} to {figure(gap.high, gap, '+')})."
+        )
+    here, there = {
+        "trend": (f" in {finding.part}", f"in {finding.other_part}"),
+        "wave": (" now", "before"),
+    }.get(finding.kind, ("", "others"))
+    return (
+        f"{percent(gap.value)} of {base}{here}, against {percent(gap.other)} of "
+        f"{gap.other_base:,} {there} (difference {gap.low * 100:+.1f} to "
+        f"{gap.high * 100:+.1f} points)."
+    )
+
+
+def no_themes(study: Study) -> str:
+    """Say why there are no themes."""
+    noun, answers = study.noun, plural(study.result.answers, study.noun)
+    return f"No themes in {answers}: a theme needs two or more {noun}s on one subject."
+
+
+def left_out(study: Study) -> dict[str, int]:
+    """Return how many rows are in no base, by a description of each kind that has any."""
+    declined, blank = map(study.result.status.count, ("non-answer", "blank"))
+    kinds = {'Non-answers, such as "n/a"': declined, "Blank rows": blank}
+    if study.noun == "document":
+        kinds = {"Documents with no text to read": declined + blank}
+    return {words: count for words, count in kinds.items() if count}
+
+
+def weights_note(study: Study) -> str:
+    """Say how shares are weighted, if they are."""
+    if not study.weighting:
+        return ""
+    column, effective, missing = study.weighting
+    return (
+        f'Shares are weighted by the column "{column}"; counts are not. '
+        f"The base is {plural(study.base, study.noun)}, an effective sample of {effective:,.0f}"
+        + f", and leaves out {missing:,} whose weight is 0 or missing" * bool(missing)
+        + "."
+    )
+
+
+def tests_note(study: Study) -> str:
+    """Say what was tested, if anything was asked for."""
+    if not (study.breakdowns or study.rating or study.earlier):
+        return ""
+    if not study.tests:
+        return f"Nothing could be compared: that takes {FEWEST} {study.noun}s on each side."
+    tests = plural(study.tests, "comparison")
+    if not study.findings:
+        return f"No difference is larger than chance would give, in {tests}."
+    return (
+        f"Beyond chance: {len(study.findings):,} of {tests}. At most {FALSE_DISCOVERIES:.0%} of "
+        "such findings are expected to be false. Ranges are 95% intervals."
+    )
