@@ -1,53 +1,159 @@
-"""A result as JSON, and as the user's own table with the themes beside it."""
+"""A study as JSON, and as the user's own table with the themes beside it."""
 
 import csv
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
+from datetime import date, time
 from pathlib import Path
+from typing import Any
 
+from polytheme.findings import Study, wording
+from polytheme.findings.results import Breakdown, Comparison, Share, Subject
 from polytheme.output.safe import inert
 from polytheme.reading.table import Table, fold
-from polytheme.themes.result import Result
+
+Record = dict[str, Any]
 
 
-def to_json(result: Result, question: str) -> str:
+def to_json(study: Study) -> str:
     """Return one line of JSON, with a row for each input record."""
-    base = max(result.answers, 1)
-    themes = [{**asdict(theme), "share": round(theme.count / base, 4)} for theme in result.themes]
-    rows = [
-        {
-            "text": text,
-            "themes": result.labels[row],
-            "status": result.status[row],
-            "evidence": [item._asdict() for item in result.evidence(row)],
-        }
-        for row, text in enumerate(result.texts)
+    result = study.result
+    themes = [
+        {**asdict(theme), **_overall(study, subject)}
+        | ({"summary": study.summaries[theme.id]} if theme.id in study.summaries else {})
+        for theme, subject in zip(result.themes, study.themes, strict=True)
     ]
-    return json.dumps(
-        {"question": question, "answers": result.answers, "themes": themes, "rows": rows}
-    )
+    head = {"question": study.question, "answers": result.answers, "themes": themes}
+    return json.dumps({**head, **dict(_extras(study)), "rows": list(_rows(study))})
 
 
-def write_coded(path: Path, table: Table, result: Result) -> None:
-    """Write every input row and column, then its status, its themes, and 0 or 1 per theme."""
-    names = {theme.id: theme.name for theme in result.themes}
+def _rows(study: Study) -> Iterator[Record]:
+    result, nets = study.result, study.nets
+    for row, (text, labels) in enumerate(zip(result.texts, result.labels, strict=True)):
+        evidence = [item._asdict() for item in study.evidence[row]]
+        record = {
+            "text": text,
+            "themes": labels,
+            "status": result.status[row],
+            "evidence": evidence,
+        }
+        if nets:
+            record["nets"] = [net.name for net in nets if any(id in net.themes for id in labels)]
+        if study.sources:
+            record["source"] = study.sources[row]
+        yield record
+
+
+def _extras(study: Study) -> Iterator[tuple[str, object]]:
+    """Yield the keys of what was asked for beyond themes."""
+    if study.wording:
+        yield "wording", study.wording
+    if study.nets:
+        nets = [{"name": s.name, "themes": s.themes, **_overall(study, s)} for s in study.nets]
+        yield "nets", nets
+    if study.weighting:
+        yield "weight", {**study.weighting._asdict(), "base": study.base}
+    if study.breakdowns:
+        yield "breakdowns", [_breakdown(study, own) for own in study.breakdowns]
+    if study.rating:
+        compared = [_comparison(study, own) for own in study.rating.comparisons]
+        yield "score", {**study.rating._asdict(), "comparisons": compared}
+    if study.earlier:
+        yield "moved", [_comparison(study, own) for own in study.moves]
+    if study.earlier or study.new:
+        new = [{"name": t.name, "count": t.count, "examples": t.examples} for t in study.new]
+        yield "new", new
+    if wording.tests_note(study):
+        yield "tests", study.tests
+        found = [{**_comparison(study, own), "text": wording.claim(own)} for own in study.findings]
+        yield "findings", found
+
+
+def _overall(study: Study, subject: Subject) -> Record:
+    plain = round(subject.rows / max(study.result.answers, 1), 4)
+    weighted = {"weighted_share": round(subject.share.value, 4)} if study.weighting else {}
+    return {"count": subject.rows, "share": plain, **weighted, **_interval(subject.share)}
+
+
+def _interval(share: Share) -> Record:
+    return {"interval": [round(share.low, 4), round(share.high, 4)]}
+
+
+def _subject(subject: Subject) -> Record:
+    return {"net": subject.name} if subject.id is None else {"theme": subject.id}
+
+
+def _breakdown(study: Study, breakdown: Breakdown) -> Record:
+    segments = []
+    for name, base, effective, shares in breakdown.segments:
+        listed = [
+            {**_subject(subject), "count": own.mentions, "share": round(own.value, 4)}
+            | _interval(own)
+            for subject, own in zip(study.subjects, shares, strict=True)
+        ]
+        segments.append(
+            {"name": name, "base": base, "effective": round(effective, 1), "shares": listed}
+        )
+    return {**breakdown._asdict(), "segments": segments}
+
+
+def _comparison(study: Study, comparison: Comparison) -> Record:
+    kind, subject, column, gap, part, other_part = comparison
+    where = {"column": column, "part": part, "other_part": other_part}
+    return {
+        "kind": kind,
+        **_subject(subject),
+        **{key: value for key, value in where.items() if value},
+        "value": round(gap.value, 4),
+        "base": gap.base,
+        "other": round(gap.other, 4),
+        "other_base": gap.other_base,
+        "interval": [round(gap.low, 4), round(gap.high, 4)],
+        "p": gap.p,
+        "significant": bool(study.verdict(kind, subject, column, part)),
+    }
+
+
+def coded_header(table: Table, study: Study) -> list[str]:
+    """Return the table's columns, then "status", "themes", the themes and the nets."""
     header = list(table.columns)
     taken = set(map(fold, header))
-    for name in ("status", "themes", *names.values()):
+    for name in ("status", "themes", *(subject.name for subject in study.subjects)):
         while fold(name) in taken:
             name += " (coded)"
         header.append(name)
         taken.add(fold(name))
+    return header
+
+
+def coded_rows(table: Table, study: Study) -> Iterator[tuple[list[object], list[int]]]:
+    """Yield each row's own cells with its status and themes, and 0 or 1 per theme and net."""
+    result, subjects = study.result, study.subjects
+    names = {theme.id: theme.name for theme in result.themes}
+    places = {id: [n for n, own in enumerate(subjects) if id in own.themes] for id in names}
+    for cells, status, labels in zip(table.rows, result.status, result.labels, strict=True):
+        flags = [0] * len(subjects)
+        for place in (place for id in labels for place in places[id]):
+            flags[place] = 1
+        yield [*cells, status, "; ".join(names[id] for id in labels)], flags
+
+
+def write_coded(path: Path, table: Table, study: Study) -> None:
+    """Write every input row and column, then its status, its themes, and 0 or 1 for each."""
     # Excel reads UTF-8 only after a byte order mark.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(map(inert, header))
-        for cells, status, labels in zip(table.rows, result.status, result.labels, strict=True):
-            own = [*map(_cell, cells), status, "; ".join(names[id] for id in labels)]
-            writer.writerow([*map(inert, own), *(int(id in labels) for id in names)])
+        writer.writerow(map(inert, coded_header(table, study)))
+        for cells, flags in coded_rows(table, study):
+            writer.writerow([*(inert(_cell_text(cell)) for cell in cells), *flags])
 
 
-def _cell(value: object) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return json.dumps(value, ensure_ascii=False)
+def _cell_text(cell: object) -> str:
+    if cell is None or isinstance(cell, str):
+        return cell or ""
+    if isinstance(cell, date | time):
+        return cell.isoformat()
+    if isinstance(cell, int | float | list | dict):
+        return json.dumps(cell, ensure_ascii=False, default=str)
+    return str(cell)

@@ -1,40 +1,83 @@
 """List themes for a person at a terminal."""
 
+from collections.abc import Iterator, Sequence
+from textwrap import wrap
+
+from polytheme.findings import Study, wording
+from polytheme.findings.results import Comparison
+from polytheme.findings.wording import plural
 from polytheme.output.safe import printable
-from polytheme.themes.result import Result
+
+_MOST_FINDINGS = 20
 
 
-def listing(result: Result, width: int) -> str:
-    """Return each theme with its count, share and a quote, then what became of the other rows."""
-    lines = [_headline(result), ""]
-    digits = max(len(f"{result.answers:,}"), len("count"))
-    room = max(width - digits - 17, 40)
-    if result.themes:
-        lines.append(f" id  {'count':>{digits}}   share  theme")
-    for theme in result.themes:
-        share = theme.count / max(result.answers, 1)
-        figures = f"{theme.id:3}  {theme.count:{digits},}  {share:6.1%}"
-        quote = printable(theme.examples[0])
-        quote = quote if len(quote) <= room else quote[: room - 3].rstrip() + "..."
-        lines += [f"{figures}  {printable(theme.name)}", f'{"":{digits + 15}}"{quote}"']
-    others = {
-        "uncoded": "Answers with no theme",
-        "non-answer": 'Non-answers, such as "n/a"',
-        "blank": "Blank rows",
-    }
-    lines += [""] * bool(result.themes)
-    lines += [
-        f"{words}: {n:,}" for kind, words in others.items() if (n := result.status.count(kind))
+def listing(study: Study, width: int) -> str:
+    """Return each theme with its count, share and a quote, then the other rows and the findings."""
+    uncoded = study.result.status.count("uncoded")
+    others = {f"{study.noun.title()}s with no theme": uncoded, **wording.left_out(study)}
+    moved = [own for own in study.headlines if own.kind == "wave"]
+    found = [own for own in study.headlines if own.kind != "wave"]
+    blocks = [
+        [_headline(study), *_wrapped(wording.weights_note(study), width)],
+        _themes(study, width),
+        [f"{words}: {count:,}" for words, count in others.items() if count],
+        _findings("Findings", study, found, width),
+        _findings("What moved", study, moved, width),
+        ["No theme moved by more than chance would give."] * bool(study.moves and not moved),
+        _new(study, width),
+        _wrapped(wording.tests_note(study), width),
     ]
-    return "\n".join(lines).rstrip()
+    return "\n\n".join(filter(None, map("\n".join, blocks)))
 
 
-def _headline(result: Result) -> str:
-    answers, themes = _plural(result.answers, "answer"), _plural(len(result.themes), "theme")
-    if not result.themes:
-        return f"No themes in {answers}: a theme needs two or more answers on one subject."
-    return f"{themes} in {answers}. An answer can have several; shares are of all the answers."
+def _headline(study: Study) -> str:
+    if not study.themes:
+        return wording.no_themes(study)
+    one = "An answer" if study.noun == "answer" else f"A {study.noun}"
+    return (
+        f"{plural(len(study.themes), 'theme')} in {plural(study.result.answers, study.noun)}. "
+        f"{one} can have several; shares are of all the {study.noun}s."
+    )
 
 
-def _plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def _themes(study: Study, width: int) -> Iterator[str]:
+    digits = max(len(f"{study.result.answers:,}"), len("count"))
+    if study.themes:
+        yield f" id  {'count':>{digits}}   share  theme"
+    examples = {theme.id: theme.examples for theme in study.result.themes}
+    for name, id, themes, count, share in study.subjects:
+        figures = f"{'net' if id is None else id:3}  {count:{digits},}  {share.value:6.1%}"
+        if id is None:
+            yield f"{figures}  {printable(name)} (any of {', '.join(map(str, themes)) or 'none'})"
+        else:
+            yield f"{figures}  {printable(name)}"
+            yield from _quote(examples[id], digits + 15, width)
+
+
+def _findings(title: str, study: Study, found: Sequence[Comparison], width: int) -> Iterator[str]:
+    if found:
+        yield title
+    for finding in found[:_MOST_FINDINGS]:
+        yield from _wrapped(f"{wording.claim(finding)}.", width, 2)
+        yield from _wrapped(wording.support(study, finding), width, 4)
+    if len(found) > _MOST_FINDINGS:
+        yield f"  And {len(found) - _MOST_FINDINGS:,} more, which --json and the workbook list."
+
+
+def _new(study: Study, width: int) -> Iterator[str]:
+    if study.new:
+        yield f"What is new, among the {study.noun}s with no theme"
+    for theme in study.new:
+        yield f"  {printable(theme.name)} ({plural(theme.count, study.noun)})"
+        yield from _quote(theme.examples, 4, width)
+
+
+def _quote(examples: Sequence[str], indent: int, width: int) -> Iterator[str]:
+    room = max(width - indent - 2, 40)
+    for quote in map(printable, examples[:1]):
+        shown = quote if len(quote) <= room else quote[: room - 3].rstrip() + "..."
+        yield f'{"":{indent}}"{shown}"'
+
+
+def _wrapped(text: str, width: int, indent: int = 0) -> list[str]:
+    return [" " * indent + line for line in wrap(printable(text), max(width - indent, 40))]
