@@ -1,0 +1,58 @@
+"""The rows of a report, as data for its script."""
+
+from collections.abc import Sequence
+
+from polytheme.findings import Study
+from polytheme.output.pages.render import clip, showable
+from polytheme.themes.result import Evidence
+
+_PASSAGES_EACH, _PASSAGE = 3, 400  # of a document, for each of its themes
+_BETWEEN = " … "
+
+
+def answer_data(study: Study) -> dict[str, object]:
+    """Return each distinct text once, as [text, status, theme, start, end, theme, ...]."""
+    result = study.result
+    places: dict[str, int] = {}
+    texts: list[list[object]] = []
+    rows = []
+    hidden = ("blank", "non-answer") if study.noun == "document" else ("blank",)
+    for text, status, evidence in zip(result.texts, result.status, study.evidence, strict=True):
+        if status not in hidden and text not in places:
+            places[text] = len(texts)
+            shown, marks = showable(text), evidence
+            if study.noun == "document":
+                shown, marks = _passages(shown, evidence)
+            texts.append([shown, status, *(n for mark in marks for n in mark[:3])])
+        rows.append(places.get(text, -1))
+    return {
+        "noun": study.noun,
+        "names": {theme.id: showable(theme.name) for theme in result.themes},
+        "sources": list(map(showable, study.sources)),
+        "texts": texts,
+        "rows": rows,
+    }
+
+
+def uncoded_samples(study: Study, count: int) -> list[str]:
+    """Return some of what has no theme, drawn evenly."""
+    result = study.result
+    named = study.sources if study.noun == "document" and study.sources else result.texts
+    pairs = zip(named, result.status, strict=True)
+    uncoded = list(dict.fromkeys(text for text, status in pairs if status == "uncoded"))
+    return uncoded[:: max(len(uncoded) // count, 1)][:count]
+
+
+def _passages(text: str, evidence: Sequence[Evidence]) -> tuple[str, tuple[Evidence, ...]]:
+    """Return a document's strongest passages, joined in reading order, and their evidence."""
+    by_theme: dict[int, list[Evidence]] = {}
+    for item in evidence:
+        by_theme.setdefault(item.theme, []).append(item)
+    kept = [item for items in by_theme.values() for item in items[:_PASSAGES_EACH]]
+    pieces, moved, at = [], {}, 0
+    for start, end in sorted({(item.start, item.end) for item in kept}):
+        pieces.append(clip(text[start:end], _PASSAGE))
+        moved[start, end] = at, at + len(pieces[-1])
+        at += len(pieces[-1]) + len(_BETWEEN)
+    marks = (Evidence(item.theme, *moved[item.start, item.end], item.score) for item in kept)
+    return _BETWEEN.join(pieces) or clip(text, _PASSAGE), tuple(marks)

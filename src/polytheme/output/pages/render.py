@@ -1,0 +1,77 @@
+"""Fill templates. Every value that a template prints is masked, then escaped."""
+
+import base64
+import hashlib
+import json
+import re
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from polytheme import __version__
+from polytheme.findings import wording
+from polytheme.language.masking import mask
+
+COLOURS = 9  # the classes c0 to c8 of page.css
+_UNSHOWABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def render(template: str, **values: object) -> str:
+    """Return a filled template."""
+    return _environment().get_template(template).render(values)
+
+
+def showable(text: str) -> str:
+    """Return text of the same length, masked, that UTF-8 and HTML can hold."""
+    return _UNSHOWABLE.sub("\ufffd", mask(text))
+
+
+def clip(text: str, length: int) -> str:
+    """Shorten text. It is masked first, since half an address would not be."""
+    return text if len(text) <= length else f"{showable(text)[: length - 1].rstrip()}…"
+
+
+def embed(data: object) -> Markup:
+    """Return JSON that cannot end the script element around it. Its text is not masked here."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return Markup(text.replace("<", "\\u003c"))
+
+
+def _finalize(value: object) -> object:
+    return showable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _asset(name: str) -> dict[str, Markup]:
+    """Return a style sheet or script, and the hash by which the page's policy allows it."""
+    text = (files("polytheme.output.pages") / "templates" / name).read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    return {"text": Markup(text), "hash": Markup(f"'sha256-{digest}'")}
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("polytheme.output.pages"),
+        autoescape=True,
+        finalize=_finalize,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        clip=clip,
+        figure=wording.figure,
+        number="{:,.0f}".format,
+        percent=wording.percent,
+        plural=wording.plural,
+    )
+    environment.globals.update(
+        colours=COLOURS,
+        script=_asset("answers.js"),
+        style=_asset("page.css"),
+        version=__version__,
+        wording=wording,
+    )
+    return environment
