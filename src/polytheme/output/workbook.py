@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
-from xlsxwriter.utility import xl_rowcol_to_cell
+from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
+from xlsxwriter.worksheet import Worksheet
 
 from polytheme.findings import Study, wording
 from polytheme.findings.results import Comparison
@@ -48,7 +50,8 @@ def write_workbook(path: Path, table: Table, study: Study) -> None:
         book = _Book(Workbook(str(path), options))
         widths = {study.question: "wide", "themes": "name"}
         layout = [(name, widths.get(name, "")) for name in coded_header(table, study)]
-        book.add("Coded", layout, (cells + flags for cells, flags in coded_rows(table, study)))
+        rows = (cells + flags for cells, flags in coded_rows(table, study))
+        book.add("Coded", layout, rows, flags=len(study.subjects))
         for sheet in _sheets(study):
             book.add(*sheet)
         book.close()
@@ -146,7 +149,8 @@ class _Book:
         self._styles: Mapping[str, Any] = {n: book.add_format(s) for n, s in _STYLES.items()}
         self._long: list[tuple[str, str, str]] = []
 
-    def add(self, name: str, layout: Layout, rows: Iterable[Row]) -> None:
+    def add(self, name: str, layout: Layout, rows: Iterable[Row], flags: int = 0) -> None:
+        """Write a table. Its last `flags` columns hold only 0 and 1."""
         blocks = [slice(n, n + MOST_COLUMNS) for n in range(0, len(layout), MOST_COLUMNS)]
         sheets = [self._sheet(name, n, layout[block]) for n, block in enumerate(blocks)]
         line = 0
@@ -156,11 +160,11 @@ class _Book:
                 sheets += [self._sheet(name, n, layout[block]) for n, block in more]
                 line = 1
             for sheet, block in zip(sheets[-len(blocks) :], blocks, strict=True):
-                for column, cell in enumerate(cells[block]):
-                    if type(cell) is int and 0 <= cell <= 1:  # nearly every cell
-                        sheet.write_number(line, column, cell)
-                    else:
-                        self._write(sheet, line, column, cell)
+                own, first_flag = cells[block], max(len(layout) - flags - block.start, 0)
+                for column, cell in enumerate(own[:first_flag]):
+                    self._write(sheet, line, column, cell)
+                if own[first_flag:]:
+                    sheet.write_flags(line, first_flag, own[first_flag:])
         for sheet in sheets:
             sheet.autofilter(0, 0, sheet.dim_rowmax, sheet.dim_colmax)
 
@@ -178,7 +182,7 @@ class _Book:
             raise error.args[0] from None  # the OSError, which callers report
 
     def _sheet(self, name: str, number: int, layout: Layout) -> Any:
-        sheet = self._book.add_worksheet(f"{name} {number + 1}" if number else name)
+        sheet = self._book.add_worksheet(f"{name} {number + 1}" if number else name, _Sheet)
         sheet.freeze_panes(1, 0)
         for column, (heading, style) in enumerate(layout):
             sheet.set_column(column, column, _WIDTHS.get(style, 18), self._styles.get(style))
@@ -192,7 +196,7 @@ class _Book:
             sheet.write_number(line, column, cell, self._styles["whole"])
         elif isinstance(cell, float) and math.isfinite(cell):
             sheet.write_number(line, column, cell)
-        elif style := _time_style(cell):
+        elif isinstance(cell, (date, time, timedelta)) and (style := _time_style(cell)):
             sheet.write_datetime(line, column, cell, self._styles[style])
         elif text := _cell_text(cell):
             # The prefix keeps "=1+1" as text when someone edits the cell, too.
@@ -206,10 +210,36 @@ class _Book:
         sheet.write_string(line, column, text, self._styles.get(style))
 
 
-def _time_style(cell: object) -> str | None:
+class _Sheet(Worksheet):  # type: ignore[misc]
+    """Writes a row's run of 0s and 1s in one piece. Cell by cell, they take most of the time."""
+
+    _held: tuple[int, int, str] | None = None
+
+    def write_flags(self, line: int, first: int, flags: Row) -> None:
+        # The last one goes the usual way, which also flushes the row before.
+        last = first + len(flags) - 1
+        self.write_number(line, last, flags[-1])
+        assert self._held is None, "XlsxWriter no longer calls _write_cell"
+        self._held = line, last, _number_cells(first, last).format(line + 1, *flags)
+
+    def _write_cell(self, row: int, col: int, cell: object) -> None:
+        if self._held and self._held[:2] == (row, col):
+            self.fh.write(self._held[2])
+            self._held = None
+        super()._write_cell(row, col, cell)
+
+
+@cache
+def _number_cells(start: int, end: int) -> str:
+    """Return the XML of these columns, to be filled with a row number and their values."""
+    names = enumerate(map(xl_col_to_name, range(start, end)), 1)
+    return "".join(f'<c r="{name}{{0}}"><v>{{{n}}}</v></c>' for n, name in names)
+
+
+def _time_style(cell: date | time | timedelta) -> str | None:
     """Return the style of a date or time that Excel can hold as it is."""
     if getattr(cell, "tzinfo", None) or (isinstance(cell, date) and cell.toordinal() < _FIRST_DAY):
         return None
     if isinstance(cell, timedelta):
         return "duration" if cell >= timedelta() else None
-    return next((kind.__name__ for kind in (datetime, date, time) if isinstance(cell, kind)), None)
+    return next(kind.__name__ for kind in (datetime, date, time) if isinstance(cell, kind))
