@@ -198,6 +198,18 @@ def test_findings_come_first_and_say_their_base(show, full):
     assert page.locator("#themes article").count() == 250
 
 
+@pytest.mark.parametrize(
+    ("counts", "said"),
+    [
+        ([30, 28, 27, 25], "No one theme stands clearly above the rest"),
+        ([70, 65, 10, 5], "“theme 1” and “theme 2” are the largest themes"),
+    ],
+)
+def test_a_theme_leads_only_by_more_than_noise(show, counts, said):
+    page = show(themes_page(study(from_marks(np.arange(100)[:, None] < counts), question="q")))
+    assert page.locator("#findings li > b").first.inner_text() == said
+
+
 @pytest.mark.parametrize(("media", "width"), [("screen", 320), ("screen", 740), ("print", 690)])
 def test_nothing_is_wider_than_a_phone_or_a_sheet_of_paper(show, full, media, width):
     page = show(full)

@@ -65,7 +65,5 @@ def _is_phone(number: str, before: str) -> bool:
         return False
     if _CUE.search(before) or _LOCAL.fullmatch(number):
         return True
-    if _CODE.search(before):
-        return False
     american = [len(group) for group in groups[-3:]] == [3, 3, 4]
-    return american or (digits >= 10 and not ordinary)
+    return american or (digits >= 10 and not ordinary and not _CODE.search(before))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from itertools import chain, pairwise, zip_longest
 
 from polytheme.findings import Study, study
 from polytheme.findings.comparisons import FEWEST
@@ -23,6 +23,8 @@ def themes_page(study: Study) -> str:
         "report.html",
         study=study,
         ranked=ranked,
+        leaders=_leaders(ranked),
+        several=sum(len(labels) > 1 for labels in study.result.labels),
         nets=_ranked(study.nets),
         by_id={subject.id: subject for subject in study.themes},
         details={theme.id: theme for theme in study.result.themes},
@@ -45,6 +47,14 @@ def notebook_html(result: Result) -> str:
 
 def _ranked(subjects: Sequence[Subject]) -> list[Subject]:
     return sorted(subjects, key=lambda subject: -subject.share.value)
+
+
+def _leaders(ranked: Sequence[Subject]) -> Sequence[Subject]:
+    """Return the first one, two or three themes, if their intervals lie above all the others."""
+    for count, (last, following) in enumerate(pairwise(ranked[:4]), 1):
+        if last.share.low > following.share.high:
+            return ranked[:count]
+    return ranked if len(ranked) == 1 else ()
 
 
 def _varied(findings: Sequence[Comparison]) -> list[Comparison]:
