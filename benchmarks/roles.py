@@ -39,7 +39,7 @@ def read_gold(path: Path) -> tuple[list[str], dict[tuple[int, int, int], str]]:
 
 def find_pairs(texts: list[str]) -> dict[tuple[int, int, int], str]:
     encoder, pairs = open_encoder(None), {}
-    for number, sentences in enumerate(parse_texts(texts, encoder)):
+    for number, sentences in enumerate(parse_texts(texts)):
         offset = 0
         for sentence in sentences:
             offset = texts[number].index(sentence.text, offset)

@@ -7,7 +7,9 @@ from polytheme.errors import (
     CollapseError,
     CollapseWarning,
     EncoderError,
+    IndexFileError,
     InputError,
+    LanguageWarning,
     ModelFileError,
     OutputError,
     PolythemeError,
@@ -15,6 +17,15 @@ from polytheme.errors import (
 
 if TYPE_CHECKING:
     from polytheme import metrics
+    from polytheme.concepts.index import ConceptIndex
+    from polytheme.concepts.matches import Match
+    from polytheme.documents.cluster import cluster_documents
+    from polytheme.themes.theme import Net
+    from polytheme.encoding.memory import remembering
+    from polytheme.summaries.summarize import summarize
+    from polytheme.summaries.mine import mine
+    from polytheme.summaries.results import Summary
+    from polytheme.summaries.results import Mined
     from polytheme.clustering.frecca import frecca
     from polytheme.similarity.compare import compare, compare_all
     from polytheme.themes.find import find_themes
@@ -23,6 +34,17 @@ if TYPE_CHECKING:
     from polytheme.themes.theme import Theme
 
 __all__ = [
+    "ConceptIndex",
+    "Match",
+    "cluster_documents",
+    "Net",
+    "remembering",
+    "summarize",
+    "mine",
+    "Summary",
+    "Mined",
+    "IndexFileError",
+    "LanguageWarning",
     "CollapseError",
     "CollapseWarning",
     "EncoderError",
@@ -45,15 +67,24 @@ __version__ = "0.1.0"
 
 # These load on first use, so that importing the package and `--help` stay quick.
 _HOMES = {
+    "ConceptIndex": "concepts.index",
     "Evidence": "themes.result",
+    "Match": "concepts.matches",
+    "Mined": "summaries.results",
     "Model": "themes.model",
+    "Net": "themes.theme",
     "Result": "themes.result",
+    "Summary": "summaries.results",
     "Theme": "themes.theme",
+    "cluster_documents": "documents.cluster",
     "compare": "similarity.compare",
     "compare_all": "similarity.compare",
     "find_themes": "themes.find",
     "frecca": "clustering.frecca",
     "load": "themes.model",
+    "mine": "summaries.mine",
+    "remembering": "encoding.memory",
+    "summarize": "summaries.summarize",
 }
 
 

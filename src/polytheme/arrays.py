@@ -26,6 +26,16 @@ def unit(vectors: Floats) -> Floats:
     return rounded
 
 
+def to_grid(vectors: Floats) -> bytes:
+    """Return unit vectors in two bytes a number, without loss."""
+    return (vectors * _GRID).astype(np.int16).tobytes()
+
+
+def from_grid(data: bytes) -> Floats:
+    """Undo `to_grid`, but for the shape."""
+    return np.frombuffer(data, np.int16) / np.float32(_GRID)
+
+
 def group_sums(rows: Floats, groups: Ints, weights: Floats | Ints, count: int) -> Floats:
     """Return each group's weighted sum of rows, added in row order."""
     picker = csr_array((weights, (groups, np.arange(len(groups)))), (count, len(groups)))

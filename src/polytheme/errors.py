@@ -36,6 +36,10 @@ class CollapseWarning(UserWarning):
     """FRECCA did not tell the items apart."""
 
 
+class LanguageWarning(UserWarning):
+    """Text that is not English was read without the parser."""
+
+
 def check_count(name: str, value: object, low: int, high: int | None = None) -> None:
     """Refuse anything but a whole number in a range."""
     whole = int(value) if isinstance(value, Integral) and not isinstance(value, bool) else low - 1

@@ -1,6 +1,6 @@
 """The choices that users have. This module is light, so that `--help` can list them."""
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 
 from polytheme.errors import InputError, check_choice, check_count
 
@@ -17,26 +17,32 @@ METHODS = (
     "spectral",
     "affinity",
 )
+DOCUMENT_METHODS = ("auto", "ward", "complete", "single-pass", "knn")
+SIMILARITIES = ("concepts", "tf", "ctf", "tfidf")
+LANGUAGES = ("auto", "english", "other")
 MOST_THEMES = 1000
 THETA = 0.2  # two words match when their similarity exceeds this
 
 
 @dataclass(frozen=True)
 class Options:
-    """Checked arguments of `find_themes`."""
+    """Checked arguments of `find_themes` and `cluster_documents`."""
 
     n_themes: int | None
     seed: int
     detail: str
     by: str | None
     method: str
+    language: str
+    methods: InitVar[tuple[str, ...]] = METHODS
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, methods: tuple[str, ...]) -> None:
         if self.n_themes is not None:
             check_count("The number of themes", self.n_themes, 1, MOST_THEMES)
         check_count("The seed", self.seed, 0)
         check_choice("detail", self.detail, DETAILS)
-        check_choice("method", self.method, METHODS)
+        check_choice("method", self.method, methods)
+        check_choice("language", self.language, LANGUAGES)
         if self.by is not None:
             check_choice("by", self.by, ASPECTS)
             if self.method != "auto":

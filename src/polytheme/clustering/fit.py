@@ -1,26 +1,35 @@
 """From vectors to a scorer: graph, first partition, EM, prototypes."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from polytheme.arrays import Floats, Ints
 from polytheme.clustering.em import grade
 from polytheme.clustering.graph import build_graph, centre
+from polytheme.clustering.hierarchy import Hierarchy, build_hierarchy
 from polytheme.clustering.partition import Partition, pairs
-from polytheme.clustering.scorer import Scorer, freeze
-from polytheme.clustering.start import (
-    KMEANS_ROUNDS,
-    KMEANS_STARTS,
-    diffuse,
-    join_rewordings,
-    partition,
-)
+from polytheme.clustering.scorer import Scorer, add_line, freeze
+from polytheme.clustering.spaces import STATEMENTS, Space
+from polytheme.clustering.start import diffuse, embed, join_rewordings, part_strays
 
-# Per level of detail: clusters for each region of the graph, and the most clusters.
-_DETAIL = {"coarse": (0.5, 25), "normal": (1.2, 100), "fine": (2.5, 250)}
+# Per level of detail: a factor on the number of clusters, and the most clusters.
+_DETAIL = {"coarse": (0.45, 25), "normal": (1, 200), "fine": (2.1, 400)}
+_FEWEST_CELLS, _CELLS_PER_CLUSTER = 300, 3
+# Clusters for each region of the graph. Where a cut at the usual rate keeps this share of the
+# links inside its clusters, they are blurred or distinct, and so fewer or more are taken.
+_USUAL_RATE = 1.2
+_INSIDE, _RATES = (0.73, 0.82), (0.45, 1.6)
 
 
 def fit_scorer(
-    vectors: Floats, groups: Ints, counts: Ints, clusters: int | None, detail: str, seed: int
+    vectors: Floats,
+    groups: Ints,
+    counts: Ints,
+    clusters: int | None,
+    detail: str,
+    seed: int,
+    space: Space = STATEMENTS,
+    line: bool = True,
 ) -> tuple[Scorer, Partition]:
     """Cluster unit vectors that each occur `counts` times.
 
@@ -34,7 +43,7 @@ def fit_scorer(
     _, kept, copies = np.unique(rows, return_index=True, return_inverse=True)
     vectors, groups, counts = vectors[kept], groups[kept], np.bincount(copies, counts)
     centred = centre(vectors, vectors)
-    graph = build_graph(vectors, centred, groups, counts)
+    graph = build_graph(vectors, centred, groups, counts, space)
     linked = np.flatnonzero(graph.sum(axis=1) > 0)
     if not len(linked):
         return nothing
@@ -43,11 +52,27 @@ def fit_scorer(
     weights = np.sqrt(counts[linked]).astype(np.float32)
     rng = np.random.default_rng(seed)
     places, regions = diffuse(graph, rng)
-    per_region, most = _DETAIL[detail]
-    count = clusters or max(1, min(most, round(per_region * regions)))
-    labels = partition(graph, places, centred, weights, min(count, len(linked)), rng)
+    factor, most = _DETAIL[detail]
+    likely = clusters or min(most, round(factor * _RATES[1] * regions))
+    cells = max(_FEWEST_CELLS, _CELLS_PER_CLUSTER * likely)
+    hierarchy = build_hierarchy(embed(graph, places, centred, space), weights, cells, rng)
     if clusters is None:
-        labels = join_rewordings(vectors, labels)
-    memberships = grade(graph, labels)
-    cost = pairs(len(kept)) + len(linked) * count * KMEANS_STARTS * KMEANS_ROUNDS
-    return freeze(vectors, memberships, weights, rng), Partition(memberships, cost)
+        count = min(most, round(factor * _rate(graph, hierarchy, regions) * regions))
+        labels = join_rewordings(vectors, hierarchy.cut(max(count, 1)))
+    else:
+        labels = hierarchy.cut(clusters)
+    memberships = grade(graph, part_strays(graph, vectors, labels, hierarchy.cells, space))
+    # Where there is no room for the strays as clusters, they are background.
+    memberships = memberships[:, : clusters or most]
+    cost = pairs(len(kept)) + 4 * len(linked) * len(hierarchy.merges)
+    scorer = freeze(vectors, memberships, weights, space.floor, rng)
+    return add_line(scorer, vectors, memberships) if line else scorer, Partition(memberships, cost)
+
+
+def _rate(graph: csr_array, hierarchy: Hierarchy, regions: float) -> float:
+    """Return how many clusters to take for each region."""
+    labels, links = hierarchy.cut(max(round(_USUAL_RATE * regions), 1)), graph.tocoo()
+    inside = links.data[labels[links.row] == labels[links.col]].sum() / links.data.sum()
+    # A small graph has few regions already, and says little about how distinct they are.
+    trust = np.interp(np.log10(len(labels)), [2.3, 3.3], [0, 1])
+    return float(_USUAL_RATE + trust * (np.interp(inside, _INSIDE, _RATES) - _USUAL_RATE))

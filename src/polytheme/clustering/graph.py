@@ -4,10 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from polytheme.arrays import Floats, Ints, unit
+from polytheme.clustering.spaces import Space
 
 _BLOCK = 512
-# Links fade in between these cosines. Below, two texts share no subject, however few the rest.
-_UNRELATED, _RELATED = 0.25, 0.4
 _SELF_LOOP = 0.3
 
 
@@ -37,7 +36,7 @@ def nearest(
     return found, cosines
 
 
-def build_graph(vectors: Floats, centred: Floats, groups: Ints, counts: Ints) -> csr_array:
+def build_graph(vectors: Floats, centred: Floats, groups: Ints, counts: Ints, space: Space) -> csr_array:
     """Link near neighbours with locally scaled weights, joined by a fuzzy union as in UMAP.
 
     Items of one group are not linked. An item that has copies is linked to itself.
@@ -45,7 +44,7 @@ def build_graph(vectors: Floats, centred: Floats, groups: Ints, counts: Ints) ->
     size, count = len(vectors), neighbour_count(len(vectors))
     found, cosines = nearest(centred, centred, count, groups, groups)
     plain = np.stack([(vectors * vectors[column]).sum(axis=1) for column in found.T], axis=1)
-    related = np.clip((plain - _UNRELATED) / (_RELATED - _UNRELATED), 0, 1)
+    related = np.clip((plain - space.unrelated) / (space.related - space.unrelated), 0, 1)
     weights = _scale_locally(cosines) * related * (groups[found] != groups[:, None])
     links = csr_array((weights.ravel(), found.ravel(), np.arange(size + 1) * count), (size, size))
     graph = links + links.T - links * links.T + diags_array(_SELF_LOOP * (counts > 1))

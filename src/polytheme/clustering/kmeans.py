@@ -8,19 +8,27 @@ _SEED_POOL = 1500
 
 
 def kmeans(
-    vectors: Floats, weights: Floats, count: int, rng: np.random.Generator, starts: int, rounds: int
+    vectors: Floats, weights: Floats, count: int, rng: np.random.Generator, rounds: int
 ) -> Ints:
-    """Return the best of several partitions. Labels run from 0 without gaps."""
-    best, best_fit = np.zeros(len(vectors), np.int64), -np.inf
-    for _ in range(starts if count > 1 else 0):
-        centres = _spread(vectors, weights, count, rng)
-        for _ in range(rounds):
-            cosines = vectors @ centres.T
-            labels = cosines.argmax(axis=1)
-            centres = unit(group_sums(vectors, labels, weights, count))
-        if (fit := (cosines.max(axis=1) * weights).sum()) > best_fit:
-            best, best_fit = labels, fit
-    return np.unique(best, return_inverse=True)[1]
+    """Return a partition whose labels run from 0 without gaps."""
+    if count <= 1:
+        return np.zeros(len(vectors), np.int64)
+    labels = (vectors @ _spread(vectors, weights, count, rng).T).argmax(axis=1)
+    return settle(vectors, weights, labels, rounds)
+
+
+def settle(vectors: Floats, weights: Floats, labels: Ints, rounds: int) -> Ints:
+    """Move each item to the nearest centre, some times over."""
+    for _ in range(rounds):
+        labels = renumbered(labels)
+        centres = unit(group_sums(vectors, labels, weights, int(labels.max()) + 1))
+        labels = (vectors @ centres.T).argmax(axis=1)
+    return renumbered(labels)
+
+
+def renumbered(labels: Ints) -> Ints:
+    """Close the gaps between labels."""
+    return np.unique(labels, return_inverse=True)[1]
 
 
 def _spread(vectors: Floats, weights: Floats, count: int, rng: np.random.Generator) -> Floats:

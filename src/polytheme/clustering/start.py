@@ -1,17 +1,20 @@
-"""The number of clusters and a first partition, both from walks on the graph."""
+"""What a first partition is made from, and how it is tidied."""
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
+from scipy.sparse.csgraph import connected_components
 
 from polytheme.arrays import Floats, Ints, group_sums, unit
-from polytheme.clustering.kmeans import kmeans
+from polytheme.clustering.kmeans import renumbered
+from polytheme.clustering.spaces import Space
 
-KMEANS_STARTS, KMEANS_ROUNDS = 4, 10
 _DIMENSIONS = 192
-_PLACE_STEPS, _MEANING_STEPS = 10, 4
-_MEANING_WEIGHT = 0.7
+_PLACE_STEPS = 10
 # Two clusters whose members have this mean cosine only reword each other.
 _REWORDING = 0.75
+# Two cells are of one island if this share of the links of either goes to the other.
+_BRIDGE = 0.08
+_FEWEST_STRAYS = 5
 
 
 def diffuse(graph: csr_array, rng: np.random.Generator) -> tuple[Floats, float]:
@@ -36,21 +39,9 @@ def diffuse(graph: csr_array, rng: np.random.Generator) -> tuple[Floats, float]:
     return unit(signals), regions
 
 
-def partition(
-    graph: csr_array,
-    places: Floats,
-    centred: Floats,
-    weights: Floats,
-    count: int,
-    rng: np.random.Generator,
-) -> Ints:
-    """Run k-means on the map. Smoothed vectors say which unlinked regions belong together."""
-    step = csr_array(diags_array(1 / graph.sum(axis=1)) @ graph)
-    meanings = centred
-    for _ in range(_MEANING_STEPS):
-        meanings = step @ meanings
-    joined = unit(np.hstack([places, _MEANING_WEIGHT * unit(meanings)]))
-    return kmeans(joined, weights, count, rng, KMEANS_STARTS, KMEANS_ROUNDS)
+def embed(graph: csr_array, places: Floats, centred: Floats, space: Space) -> Floats:
+    """Join the map with the neighbours' mean vector, which relates regions that have no links."""
+    return unit(np.hstack([space.place_weight * places, unit(graph @ centred)]))
 
 
 def join_rewordings(vectors: Floats, labels: Ints) -> Ints:
@@ -63,4 +54,26 @@ def join_rewordings(vectors: Floats, labels: Ints) -> Ints:
         alike = np.flatnonzero((cosines > _REWORDING) & (target[:cluster] == np.arange(cluster)))
         if len(alike):
             target[cluster] = alike[0]
-    return np.unique(target[labels], return_inverse=True)[1]
+    return renumbered(target[labels])
+
+
+def part_strays(
+    graph: csr_array, vectors: Floats, labels: Ints, cells: Ints, space: Space
+) -> Ints:
+    """Give new labels, after the others, to small islands that are unrelated to their cluster.
+
+    A hierarchy must put them somewhere, and they would be coded with a theme that is not theirs.
+    """
+    pieces = renumbered(cells * (labels.max() + 1) + labels)
+    links = graph.tocoo()
+    a, b = pieces[links.row], pieces[links.col]
+    volumes = np.bincount(a, links.data)
+    weights = links.data * (labels[links.row] == labels[links.col]) / volumes[a]
+    islands = connected_components(csr_array((weights, (a, b))) > _BRIDGE)[1][pieces]
+    sizes, ones = np.bincount(islands), np.ones(len(labels))
+    homes = labels[np.unique(islands, return_index=True)[1]]
+    own = group_sums(vectors, islands, ones, len(sizes))
+    rest = group_sums(vectors, labels, ones, int(labels.max()) + 1)[homes] - own
+    unrelated = (unit(own) * unit(rest)).sum(axis=1) < space.related
+    stray = unrelated & (sizes >= _FEWEST_STRAYS) & (sizes < np.bincount(labels)[homes] / 4)
+    return renumbered(np.where(stray[islands], labels.max() + 1 + islands, labels))

@@ -4,8 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from polytheme.encoding.encoder import Encoder
-from polytheme.language.analysis import Sentence, batches, parse_texts
+from polytheme.encoding.bert import open_bert
+from polytheme.language.analysis import batches, parse_texts
+from polytheme.language.keywords import keywords
+from polytheme.language.parsing import Sentence
+from polytheme.language.sentences import clean, split_sentences
 from polytheme.language.stop_words import STOP_WORDS
 from polytheme.language.structures import find_structures
 from polytheme.language.tree import Tree
@@ -35,13 +38,23 @@ Terms: TypeAlias = list[list[Term]]  # a sentence's, by structure
 
 
 def read_concepts(
-    texts: Sequence[str], encoder: Encoder, progress: Progress = silent
+    texts: Sequence[str], english: bool = True, progress: Progress = silent
 ) -> Iterator[Concepts]:
     """Yield each text's concepts, holding the parse of only a batch of texts."""
     for batch in batches(texts):
         progress("Reading", batch.start, len(texts))
-        for sentences in parse_texts(texts[batch], encoder):
-            yield count_concepts([find_terms(s, encoder.reader.knows) for s in sentences])
+        if english:
+            knows = open_bert().knows
+            for sentences in parse_texts(texts[batch]):
+                yield count_concepts([find_terms(sentence, knows) for sentence in sentences])
+        else:
+            for text in map(clean, texts[batch]):
+                yield count_concepts([_unparsed(text[a:b]) for a, b in split_sentences(text)])
+
+
+def _unparsed(sentence: str) -> Terms:
+    """Without a parse, a sentence is one structure, and its concepts are its words."""
+    return [[Term((place,), (word,)) for place, word in enumerate(keywords(sentence))]]
 
 
 def find_terms(sentence: Sentence, is_word: Callable[[str], bool]) -> Terms:

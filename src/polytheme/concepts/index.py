@@ -1,6 +1,7 @@
 """An index that says which earlier documents a new one resembles, and why."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from numbers import Integral, Real
 from pathlib import Path
@@ -14,7 +15,8 @@ from polytheme.concepts.formulas import length
 from polytheme.concepts.matches import Match, find_matches
 from polytheme.concepts.store import Id, Store
 from polytheme.encoding.encoder import open_encoder
-from polytheme.errors import InputError, check_choice
+from polytheme.errors import InputError, LanguageWarning, check_choice
+from polytheme.language.english import foreign_language
 from polytheme.progress import Progress, silent
 from polytheme.reading.values import read_rows
 
@@ -152,7 +154,13 @@ def _read(
             f"There are {len(texts):,} texts and {len(set(keys)):,} different ids. "
             "Give each text an id of its own."
         )
-    return zip(keys, read_concepts(texts, open_encoder(None), progress), strict=True)
+    if language := foreign_language(texts):
+        message = (
+            f"The text looks like {language!r}, not English. Verb-argument structures need the "
+            "English parser, so its concepts are single words."
+        )
+        warnings.warn(message, LanguageWarning, stacklevel=4)
+    return zip(keys, read_concepts(texts, language is None, progress), strict=True)
 
 
 def _checked(id: object) -> Id:

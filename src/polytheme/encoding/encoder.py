@@ -1,5 +1,6 @@
 """Turn the `encoder=` argument into something that the analysis can use."""
 
+import hashlib
 import os
 import re
 from collections.abc import Sequence
@@ -9,8 +10,10 @@ from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from polytheme.arrays import Floats, unit
+from polytheme.arrays import Floats, from_grid, to_grid, unit
+from polytheme.encoding import memory
 from polytheme.encoding.bert import Bert, open_bert
+from polytheme.encoding.spelling import MULTILINGUAL_NAME, MULTILINGUAL_REVISION, Spelled
 from polytheme.encoding.store import DEFAULT_NAME, DEFAULT_SHA256
 from polytheme.errors import EncoderError
 
@@ -24,6 +27,7 @@ class Encodes(Protocol):
 
 EncoderChoice: TypeAlias = str | os.PathLike[str] | Encodes | None
 
+_MULTILINGUAL = "multilingual"
 # Their mean is what an encoder gives any text, whatever it says. Saved models depend on them.
 _UNRELATED = [
     "The glacier retreated two miles in a decade.",
@@ -50,6 +54,7 @@ class Encoder:
     """The source of the vectors that are clustered."""
 
     source: Encodes
+    english: bool = True  # whether the parser can read the texts
 
     @property
     def is_default(self) -> bool:
@@ -66,6 +71,8 @@ class Encoder:
         """Where huggingface.co has this encoder. Empty for a folder or an object."""
         if self.is_default:
             return {"name": DEFAULT_NAME}
+        if isinstance(self.source, Spelled):
+            return {"name": _MULTILINGUAL}
         about = self.source.about if isinstance(self.source, Bert) else {}
         return {key: about[key] for key in ("name", "revision") if key in about}
 
@@ -74,8 +81,22 @@ class Encoder:
         """The vector of a fixed sentence, by which a saved model knows its encoder."""
         return unit(self._raw(_UNRELATED[:1])[0])
 
+    @cached_property
+    def scope(self) -> bytes:
+        """What tells this encoder's remembered vectors from another's."""
+        return hashlib.blake2b(to_grid(self.signature) + bytes([self.english])).digest()[:16]
+
     def encode(self, texts: Sequence[str]) -> Floats:
         """Return unit vectors in which unrelated texts have a cosine near 0."""
+        kept = memory.recall(self.scope, texts)
+        if new := [text for text in dict.fromkeys(texts) if text not in kept]:
+            fresh = dict(zip(new, map(to_grid, self.encode_afresh(new)), strict=True))
+            memory.keep(self.scope, fresh)
+            kept |= fresh
+        return from_grid(b"".join(kept[text] for text in texts)).reshape(-1, len(self.signature))
+
+    def encode_afresh(self, texts: Sequence[str]) -> Floats:
+        """Encode texts without looking them up or keeping them."""
         vectors = self._raw(texts)
         return vectors if self.is_default else unit(vectors - self._common)
 
@@ -112,15 +133,19 @@ class Encoder:
 _wrap = cache(Encoder)
 
 
-def open_encoder(choice: EncoderChoice, revision: str | None = None) -> Encoder:
-    """Open the default encoder, a name on huggingface.co, a folder, or a user's object."""
-    if choice is None:
-        return _wrap(open_bert())
+def open_encoder(
+    choice: EncoderChoice, revision: str | None = None, english: bool = True
+) -> Encoder:
+    """Open the language's default, a name on huggingface.co, a folder, or a user's object."""
+    if choice is None and english:
+        return _wrap(open_bert(), True)
+    if choice is None or (isinstance(choice, str) and choice == _MULTILINGUAL):
+        return _wrap(Spelled(open_bert(MULTILINGUAL_NAME, MULTILINGUAL_REVISION)), english)
     if isinstance(choice, str | os.PathLike):
-        return _wrap(open_bert(os.fspath(choice), revision))
+        return _wrap(open_bert(os.fspath(choice), revision), english)
     if not callable(getattr(choice, "encode", None)):
         raise EncoderError(
             f"encoder= got a {type(choice).__name__}. "
             "Pass a model's name, a folder, or an object with an encode method."
         )
-    return Encoder(choice)
+    return Encoder(choice, english)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from polytheme.language.tree import NOUNS, Term, Tree
+from polytheme.language.word_runs import Phrase, find_word_runs
 from polytheme.language.words import CJK
 
 # Words that say nothing about a subject when they stand alone.
@@ -18,21 +18,12 @@ EMPTY_WORDS = frozenset(
 _READABLE = re.compile(r"(?=[^\W\d_])[^ @/]{1,30}(?: [^ @/]{1,30}){0,4}")
 _MODALS = {"can": "cannot", "will": "will not", "should": "should not"}
 _HAS_CJK = re.compile(f"[{CJK}]")
-_CJK_RUN = re.compile("[\u30a1-\u30fc]{2,}|[\u3400-\u9fff]{2,}")
-
-
-class Phrase(NamedTuple):
-    """A candidate name."""
-
-    text: str
-    lemmas: frozenset[str]  # its content words
-    kind: str  # "object", "property" or "behaviour"
 
 
 def find_phrases(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
     """Yield the phrases whose main word is in a range of words."""
     if _HAS_CJK.search("".join(tree.forms[first:last])):
-        yield from _cjk_phrases(_spell(tree, list(range(first, last))))
+        yield from find_word_runs(tree, first, last)
         return
     for word in range(first, last):
         tag, relation = tree.tags[word], tree.relations[word]
@@ -152,10 +143,3 @@ def _spell(tree: Tree, words: list[int]) -> str:
         text += form if tree.spans[word][0] == end or not text else " " + form
         end = tree.spans[word][1]
     return text
-
-
-def _cjk_phrases(text: str) -> Iterator[Phrase]:
-    """Without spaces to go by, take loanwords whole and other words as two characters."""
-    for run in _CJK_RUN.findall(text):
-        words = [run] if run < "\u3400" else [run[n : n + 2] for n in range(len(run) - 1)]
-        yield from (Phrase(word, frozenset([word]), "object") for word in words)

@@ -14,6 +14,7 @@ MAX_BYTES = 400
 _WINDOW = 4000
 _NARROWEST_WRAP = 40
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _PLAIN = re.compile(rf"[A-Za-z][A-Za-z0-9 ,'-]{{0,{MAX_BYTES - 3}}}[A-Za-z0-9.?!]")
 _LINE = re.compile(r"[^\r\n\v\f\u2028\u2029]+")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•–·>]|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
@@ -25,6 +26,11 @@ _RUN_ON = re.compile(
     r"|docx?|xlsx?|html?|xml|json|exe|dll|php|jpg|png|zip|config)\b))"
     r"(?=(?:I|[A-Za-z][a-z'’]+)[,.!?]*(?:\s|$))"
 )
+
+
+def clean(text: str) -> str:
+    """Replace the half characters that broken exports hold, which no library accepts."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def split_sentences(text: str) -> list[Span]:

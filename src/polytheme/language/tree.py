@@ -4,7 +4,7 @@ from bisect import insort
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
-from polytheme.language.analysis import Sentence
+from polytheme.language.parsing import Sentence
 from polytheme.language.lemmas import lemma
 from polytheme.language.parser import RELATIONS, TAGS
 

@@ -20,6 +20,11 @@ class Rows(NamedTuple):
     distinct: list[str]
     places: Ints  # each row's place in `distinct`
 
+    @property
+    def copies(self) -> Ints:
+        """How many rows have each distinct text."""
+        return np.bincount(self.places, minlength=len(self.distinct))
+
 
 def read_rows(values: Iterable[object]) -> Rows:
     """Read a list, an iterator or a data frame's column."""

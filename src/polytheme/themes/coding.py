@@ -1,4 +1,4 @@
-"""Code analysed texts with a scorer. Fitted texts and new ones both take this route."""
+"""Score analysed texts. Fitted texts and new ones both take this route."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,16 +7,17 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from polytheme.arrays import Floats, Ints
-from polytheme.clustering.scorer import Scorer, soft_step
-from polytheme.encoding.encoder import Encoder
-from polytheme.language.analysis import Analysis, analyse, batches
-from polytheme.progress import Progress
-from polytheme.themes.by_aspect import focus
+from polytheme.arrays import Floats, Ints, group_sums
+from polytheme.clustering.layers import Layer, keep_for_the_rest, score
+from polytheme.clustering.scorer import soft_step
+from polytheme.concepts.passages import Passages
+from polytheme.language.analysis import Analysis
 from polytheme.themes.units import LONG_TEXT
 
 _BLOCK = 2048
 _SMALLEST = 0.02
+# A document also belongs to a cluster that this much of its length is about.
+_ENOUGH_OF_A_DOCUMENT = 0.25
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Coding:
-    """Memberships in a scorer's clusters."""
+    """Memberships in clusters."""
 
     texts: csr_array  # texts x clusters
     evidence: csr_array  # statements x clusters, where the statement shows a label of its text
@@ -42,6 +43,24 @@ class Coding:
         """Make one column of each group of clusters, holding their highest membership."""
         texts, evidence = _gather(self.texts, groups), _gather(self.evidence, groups)
         return Coding(texts, evidence, self.owners, self.spans)
+
+    def replacing(self, rows: Ints, new: "Coding") -> "Coding":
+        """Put in a coding of some rows, in rising order, that may have more clusters."""
+        places = np.arange(self.texts.shape[0])
+        places[rows] = len(places) + np.arange(len(rows))
+        texts, evidence = (
+            csr_array((own.data, own.indices, own.indptr), (own.shape[0], new.texts.shape[1]))
+            for own in (self.texts, self.evidence)
+        )
+        kept = np.flatnonzero(~np.isin(self.owners, rows))
+        owners = np.concatenate([self.owners[kept], rows[new.owners]])
+        order = np.argsort(owners, kind="stable")
+        return Coding(
+            vstack([texts, new.texts], format="csr")[places],
+            vstack([evidence[kept], new.evidence], format="csr")[order],
+            owners[order],
+            np.vstack([self.spans[kept], new.spans])[order],
+        )
 
 
 def stack(codings: Sequence[Coding]) -> Coding:
@@ -55,20 +74,6 @@ def stack(codings: Sequence[Coding]) -> Coding:
     )
 
 
-def code_texts(
-    texts: Sequence[str], encoder: Encoder, scorer: Scorer, rule: Rule, progress: Progress
-) -> Coding:
-    """Read and code texts in batches, so that only one batch's vectors are held."""
-
-    def code_batch(batch: slice) -> Coding:
-        def report(_: str, done: int, total: int) -> None:
-            progress("Coding", batch.start + (batch.stop - batch.start) * done // total, len(texts))
-
-        return code(focus(analyse(texts[batch], encoder, report), rule.by, encoder), scorer, rule)
-
-    return stack([code_batch(batch) for batch in batches(texts)])
-
-
 def _gather(table: csr_array, groups: Sequence[Sequence[int]]) -> csr_array:
     gathered = csr_array((table.shape[0], len(groups)))
     for depth in range(max(map(len, groups), default=0)):
@@ -77,35 +82,45 @@ def _gather(table: csr_array, groups: Sequence[Sequence[int]]) -> csr_array:
     return gathered
 
 
-def code(analysis: Analysis, scorer: Scorer, rule: Rule) -> Coding:
-    """A text's membership is the highest among the text as a whole and its statements."""
-    empty = csr_array((0, scorer.votes.shape[1]))
+def code(read: Analysis | Passages, layers: Sequence[Layer], rule: Rule) -> Coding:
+    """A text's membership is the higher of its own as a whole and that of its parts.
+
+    Any one statement is enough. A document's passages count by their length.
+    """
+    empty = csr_array((0, sum(layer.width for layer in layers)))
     texts, evidence = [empty], [empty]
-    for rows, statements in _blocks(analysis):
-        owner = analysis.owner[statements] - rows.start
-        whole, whole_fit = scorer.score(analysis.text_vectors[rows])
-        parts, fit = whole[owner], whole_fit[owner]
-        differ = (analysis.vectors[statements] != analysis.text_vectors[rows][owner]).any(axis=1)
-        parts[differ], fit[differ] = scorer.score(analysis.vectors[statements][differ])
-        tokens = analysis.text_tokens[rows]
-        short = (tokens > 0) & (tokens <= rule.long_text)
-        trust = np.where(short[owner], soft_step(fit - whole_fit[owner] + rule.margin), 1)
-        trusted = np.round(parts * trust[:, None], 3)
-        memberships = np.round(whole * short[:, None], 3)
-        np.maximum.at(memberships, owner, trusted)
+    for rows, parts in _blocks(read):
+        owner, vectors = read.owner[parts] - rows.start, read.vectors[parts]
+        whole, whole_fit = score(layers, read.text_vectors[rows])
+        own, fit = whole[owner], whole_fit[owner]
+        differ = (vectors != read.text_vectors[rows][owner]).any(axis=1)
+        own[differ], fit[differ] = score(layers, vectors[differ])
+        as_whole = np.bincount(owner, minlength=len(whole)) > 0
+        if isinstance(read, Analysis):
+            as_whole &= read.text_tokens[rows] <= rule.long_text
+        trust = np.where(as_whole[owner, None], soft_step(fit - whole_fit[owner] + rule.margin), 1)
+        trusted = np.round(own * trust, 3)
+        memberships = np.round(whole * as_whole[:, None], 3)
+        if isinstance(read, Analysis):
+            np.maximum.at(memberships, owner, trusted)
+        else:
+            shares = read.sizes[parts] / np.bincount(owner, read.sizes[parts])[owner]
+            about = group_sums(trusted, owner, shares, len(whole)) / _ENOUGH_OF_A_DOCUMENT
+            memberships = np.maximum(memberships, np.round(about * rule.threshold, 3).clip(0, 1))
         memberships[memberships < _SMALLEST] = 0
+        keep_for_the_rest(layers, memberships, rule.threshold)
         texts.append(csr_array(memberships))
         evidence.append(csr_array(_evidence(memberships, trusted, owner, rule)))
     tables = vstack(texts, format="csr"), vstack(evidence, format="csr")
-    return Coding(*tables, analysis.owner, analysis.span)
+    return Coding(*tables, read.owner, read.span)
 
 
-def _blocks(analysis: Analysis) -> Iterator[tuple[slice, slice]]:
-    """Yield runs of texts and their statements, small enough to score at once."""
-    count = len(analysis.texts)
-    edges = sorted({*range(0, count, _BLOCK), *analysis.owner[::_BLOCK].tolist(), count})
+def _blocks(read: Analysis | Passages) -> Iterator[tuple[slice, slice]]:
+    """Yield runs of texts and their parts, small enough to score at once."""
+    count = len(read.text_vectors)
+    edges = sorted({*range(0, count, _BLOCK), *read.owner[::_BLOCK].tolist(), count})
     for start, end in pairwise(edges):
-        yield slice(start, end), slice(*np.searchsorted(analysis.owner, [start, end]))
+        yield slice(start, end), slice(*np.searchsorted(read.owner, [start, end]))
 
 
 def _evidence(memberships: Floats, parts: Floats, owner: Ints, rule: Rule) -> Floats:

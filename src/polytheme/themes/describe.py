@@ -1,17 +1,27 @@
 """Describe fitted themes by their statements: name, aspects and examples."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from polytheme.arrays import Floats, Ints, unit
-from polytheme.encoding.encoder import Encoder
-from polytheme.language.analysis import Analysis
-from polytheme.language.phrases import Phrase, content_lemmas, find_phrases, telling_terms
+from polytheme.concepts.passages import Passages
+from polytheme.language.analysis import Analysis, analyse
+from polytheme.language.masking import mask
+from polytheme.language.parsing import Sentence
+from polytheme.language.sentences import clean
+from polytheme.language.word_runs import Phrase, find_word_runs
+from polytheme.progress import silent
+from polytheme.themes.coder import Coder
+from polytheme.language.phrases import content_lemmas, find_phrases, telling_terms
 from polytheme.language.tree import Tree
 from polytheme.options import ASPECTS
-from polytheme.themes.coding import Coding, Rule
+from polytheme.themes.coding import Coding
 from polytheme.themes.naming import Mention, choose_names
 from polytheme.themes.theme import Theme
 
@@ -20,18 +30,32 @@ _READ_IN_ALL, _READ_EACH = 3000, (30, 100)
 _ASPECT_WORDS = 8
 _EXAMPLES = 3
 _SHORT_SENTENCE = 100
+_SENTENCES_IN_ALL, _FEWEST_SENTENCES = 800, 10
+_LONGEST_ADDRESS = 100
+_OUTER_MARKS = re.compile(r"^(?:[/\\|>#\s]|•(?=\s))+|(?:[/\\|\s]|(?<=\s)•){1,20}$")
 
 
 def describe(
-    analysis: Analysis, coding: Coding, rule: Rule, copies: Ints, encoder: Encoder
+    texts: Sequence[str],
+    read: Analysis | Passages,
+    coding: Coding,
+    copies: Ints,
+    coder: Coder,
+    taken: Sequence[str] = (),
 ) -> tuple[Theme, ...]:
-    """Return an uncounted theme per column. `copies` says how often each text occurs."""
+    """Return an uncounted theme per column, with a name that is not taken.
+
+    `copies` says how often each text occurs.
+    """
+    if isinstance(read, Passages):
+        return describe(*_key_sentences(texts, read, coding, coder), coder, taken)
+    analysis, encoder = read, coder.encoder
     count = coding.texts.shape[1]
     if not count:
         return ()
-    tree = cache(lambda number: Tree(analysis.sentences[number], encoder.reader.knows))
+    tree = cache(lambda number: Tree(_masked(analysis.sentences[number]), encoder.reader.knows))
     evidence = coding.evidence.tocsc()
-    shown = (coding.texts >= rule.threshold).sum(axis=1)
+    shown = (coding.texts >= coder.rule.threshold).sum(axis=1)
     size = int(np.clip(_READ_IN_ALL / count, *_READ_EACH))
     mentions, centres, examples, aspects = [], [], [], []
     for column in range(count):
@@ -51,7 +75,8 @@ def describe(
                 lemmas = frozenset([term := analysis.terms[row]])
                 phrases = {Phrase(term, lemmas, "term")}
             else:
-                phrases = set(find_phrases(parse, first, last))
+                find = find_phrases if encoder.english else find_word_runs
+                phrases = set(find(parse, first, last))
                 lemmas = content_lemmas(parse, list(range(first, last)))
                 lemmas = lemmas.union(*(phrase.lemmas for phrase in phrases))
             mentions[-1].append(Mention(weight, times, phrases, lemmas))
@@ -62,11 +87,37 @@ def describe(
         aspects.append([_shared_words(bag) for bag in bags.values()])
     # A theme of single words is named by its commonest, however central a rare one is.
     encode, tries = (encoder.encode_words, 3) if analysis.terms else (encoder.encode, 8)
-    names = choose_names(mentions, np.array(centres), [own[0] for own in examples], encode, tries)
+    firsts = [own[0] for own in examples]
+    names = choose_names(mentions, np.array(centres), firsts, encode, tries, taken)
     return tuple(
         Theme(n, names[n], 0, objects, properties, behaviours, examples[n])
         for n, (objects, properties, behaviours) in enumerate(aspects)
     )
+
+
+def _key_sentences(
+    texts: Sequence[str], passages: Passages, coding: Coding, coder: Coder
+) -> tuple[list[str], Analysis, Coding, Ints]:
+    """Parse the key sentences of each cluster's most typical passages, to stand for it."""
+    evidence = coding.evidence.tocsc()
+    size = max(_SENTENCES_IN_ALL // max(evidence.shape[1], 1), _FEWEST_SENTENCES)
+    quotes, columns = [], []
+    for column, (start, end) in enumerate(pairwise(evidence.indptr)):
+        rows = evidence.indices[start:end]
+        vectors = passages.vectors[rows]
+        typical = rows[np.argsort(-(vectors @ unit(vectors.sum(axis=0))), kind="stable")[:size]]
+        for row in typical.tolist():
+            quote = mask(clean(texts[int(passages.owner[row])][slice(*passages.span[row])]))
+            quotes.append(" ".join(quote.split()))
+            columns.append(column)
+    analysis = analyse(quotes, coder.encoder, silent, every_sentence=True)
+    table = csr_array(np.eye(evidence.shape[1])[columns])
+    own = Coding(table, table[analysis.owner], analysis.owner, analysis.span)
+    return quotes, analysis, own, np.ones(len(quotes), np.int64)
+
+
+def _masked(sentence: Sentence) -> Sentence:
+    return sentence._replace(text=mask(sentence.text))
 
 
 def _sample(rows: Ints, scores: Floats, copies: Ints, size: int) -> tuple[Ints, Floats]:
@@ -106,6 +157,12 @@ def _examples(analysis: Analysis, rows: Ints, middle: Floats) -> list[int]:
 def _quote(analysis: Analysis, statement: int, only_theme: bool) -> str:
     """Return a statement, or its sentence if that is short and has no other theme."""
     sentence = analysis.sentences[int(analysis.sentence[statement])]
-    start, end = sentence.span(*analysis.words[statement])
-    whole = only_theme and len(sentence.text) <= _SHORT_SENTENCE
-    return (sentence.text if whole else sentence.text[start:end]).strip("/\\|• ")
+    start, end = analysis.span[statement].tolist()
+    if only_theme and len(sentence.text) <= _SHORT_SENTENCE:
+        start -= sentence.span(*analysis.words[statement])[0]
+        end = start + len(sentence.text)
+    # An address can run across the cut between two sentences.
+    before = min(start, _LONGEST_ADDRESS)
+    around = analysis.texts[int(analysis.owner[statement])][start - before : end + _LONGEST_ADDRESS]
+    quote = mask(clean(around))[before : before + end - start]
+    return _OUTER_MARKS.sub("", " ".join(quote.split())) or quote

@@ -1,26 +1,19 @@
 """Find the themes in a set of texts."""
 
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
+from functools import partial
 
-import numpy as np
-from scipy.sparse import csr_array
-
-from polytheme.arrays import Ints
-from polytheme.encoding.encoder import EncoderChoice, open_encoder
-from polytheme.errors import InputError
-from polytheme.language.analysis import analyse
+from polytheme.encoding.encoder import EncoderChoice
+from polytheme.language.english import choose_encoder, needs_english
 from polytheme.options import Options
 from polytheme.progress import Progress, silent
-from polytheme.reading.values import read_rows
-from polytheme.themes.by_aspect import focus
-from polytheme.themes.coding import Coding, Rule, code, code_texts, stack
-from polytheme.themes.describe import describe
+from polytheme.reading.values import Rows, read_rows
+from polytheme.themes.coder import Coder
+from polytheme.themes.coding import Rule
+from polytheme.themes.discovery import discover
 from polytheme.themes.methods import RIVAL_SAMPLE, fit
-from polytheme.themes.model import Model
 from polytheme.themes.result import Result
-from polytheme.themes.units import choose_sample
+from polytheme.themes.sample import choose_sample
 
 
 def find_themes(
@@ -32,6 +25,7 @@ def find_themes(
     by: str | None = None,
     method: str = "auto",
     encoder: EncoderChoice = None,
+    language: str = "auto",
     progress: Progress = silent,
 ) -> Result:
     """Find the themes in texts, and code each text with all those that it mentions.
@@ -44,57 +38,19 @@ def find_themes(
         by: "objects", "properties" or "behaviours", for themes of that aspect alone.
         method: "auto", or FRECCA or one of its rivals; see the manual.
         encoder: A BERT-layout model's name or folder, or an object with `encode`.
+        codebook: Themes to code to: a file, a list of names, or a dict of names to examples.
+        language: "auto", "english" or "other".
         progress: Called with a stage's name, the steps done and the steps in all.
     """
-    options = Options(n_themes, seed, detail, by, method)
-    rows = read_rows(texts)
-    chosen = open_encoder(encoder)
-    copies = np.bincount(rows.places, minlength=len(rows.distinct))
-    sampled = choose_sample(rows.distinct, copies, seed, None if method == "auto" else RIVAL_SAMPLE)
-    # The sample comes first, and the other texts after it.
-    order = np.argsort(~sampled, kind="stable")
-    ordered, copies, size = [rows.distinct[n] for n in order], copies[order], int(sampled.sum())
-    sample = focus(analyse(ordered[:size], chosen, progress), by, chosen)
-    answers = len(np.unique(sample.owner))
-    if n_themes is not None and n_themes > answers:
-        raise InputError(
-            f"You asked for {n_themes} themes, but there are only {answers} distinct answers. "
-            "Ask for fewer themes, or leave the number out."
-        )
-    progress("Finding themes", 0, 2)
-    scorer, rule, partition = fit(sample, copies[:size], options, chosen)
-    progress("Finding themes", 1, 2)
-    fitted = code(sample, scorer, rule)
-    seen = _largest_first(fitted, copies[:size], rule, fewest=1)
-    themes = describe(sample, fitted.gather([[c] for c in seen]), rule, copies[:size], chosen)
-    progress("Finding themes", 2, 2)
-    del sample
-    coding = stack([fitted, code_texts(ordered[size:], chosen, scorer, rule, progress)])
-    # Left to choose, we do not call it a theme when only one row mentions it.
-    counts = _largest_first(coding, copies, rule, fewest=1 if n_themes else 2)
-    described = dict(zip(seen, themes, strict=True))
-    kept = [cluster for cluster in counts if cluster in described]
-    model = Model(
-        themes=tuple(replace(described[c], id=n, count=counts[c]) for n, c in enumerate(kept, 1)),
-        clusters=tuple((cluster,) for cluster in kept),
-        scorer=scorer,
-        rule=rule,
-        encoder=chosen,
-        overlaps=_overlaps(coding.texts >= rule.threshold, copies),
-        last_id=len(kept),
-    )
-    places = np.argsort(order)[rows.places]
-    return Result(model, rows.texts, places, coding.gather(model.clusters), partition)
+    options = Options(n_themes, seed, detail, by, method, language)
+    return _find(read_rows(texts), options, encoder, progress)
 
 
-def _largest_first(coding: Coding, copies: Ints, rule: Rule, fewest: int) -> dict[int, int]:
-    """Count each cluster's rows, leaving out the clusters that have too few."""
-    counts = ((coding.texts >= rule.threshold).T @ copies).tolist()
-    return dict(sorted(((c, n) for c, n in enumerate(counts) if n >= fewest), key=lambda p: -p[1]))
-
-
-def _overlaps(labelled: csr_array, copies: Ints) -> tuple[tuple[tuple[int, ...], int], ...]:
-    rows: Counter[tuple[int, ...]] = Counter()
-    for own, count in zip(labelled.tolil().rows, copies.tolist(), strict=True):
-        rows[tuple(own)] += count
-    return tuple(sorted(rows.items()))
+def _find(rows: Rows, options: Options, encoder: EncoderChoice, progress: Progress) -> Result:
+    chosen = choose_encoder(rows.distinct, encoder, options.language)
+    if not chosen.english and (options.by or options.method.startswith("frecca")):
+        raise needs_english("Finding themes by aspect" if options.by else "FRECCA")
+    blank = Coder(chosen, rule=Rule(long_text=0, by=options.by) if options.by else Rule())
+    most = None if options.method == "auto" else RIVAL_SAMPLE
+    sampled = choose_sample(rows.distinct, rows.copies, options.seed, most)
+    return discover(rows, sampled, blank, partial(fit, blank, options), options, progress)

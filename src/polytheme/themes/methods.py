@@ -1,68 +1,56 @@
 """Fit a scorer to analysed texts, by any of the methods."""
 
 import warnings
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
-from polytheme.arrays import Floats, Ints
+from polytheme.arrays import Floats
 from polytheme.clustering.fit import fit_scorer
 from polytheme.clustering.frecca import frecca
+from polytheme.clustering.layers import Layer
 from polytheme.clustering.partition import Partition, pairs
 from polytheme.clustering.rivals import run_rival
-from polytheme.clustering.scorer import Scorer, transcribe
-from polytheme.encoding.encoder import Encoder
+from polytheme.clustering.scorer import transcribe
 from polytheme.errors import CollapseError, CollapseWarning
-from polytheme.language.analysis import Analysis
 from polytheme.options import Options
 from polytheme.similarity.aspects import Measure, read_bags
+from polytheme.themes.coder import Coder
 from polytheme.themes.coding import Rule
-from polytheme.themes.units import choose_units
+from polytheme.themes.discovery import Fit, check_enough, fresh
+from polytheme.themes.sample import Sample
 
 # The other methods hold all pairs or are slow, so they cluster a sample of this size.
 RIVAL_SAMPLE = 1000
+# They know only whole texts, so no part of a text adds a label.
+WHOLE_TEXTS = Rule(margin=-2, long_text=10**9)
 # At the published 0.85, one cluster swallows the others on most sets of sentences.
 _DAMPING = 0.95
-_NEVER = 10**9
 
 
-class Fit(NamedTuple):
-    """How to code texts, and the clustering that this came from."""
-
-    scorer: Scorer
-    rule: Rule
-    partition: Partition
-
-
-def fit(analysis: Analysis, copies: Ints, options: Options, encoder: Encoder) -> Fit:
-    """Cluster a sample. `copies` says how often each of its texts occurs."""
+def fit(blank: Coder, options: Options, sample: Sample) -> Fit:
+    """Cluster a sample."""
     count, detail, seed = options.n_themes, options.detail, options.seed
-    if options.by is not None:
-        rows = np.flatnonzero(analysis.vectors.any(axis=1))
-        words = analysis.vectors[rows], rows, copies[analysis.owner[rows]]
-        scorer, partition = fit_scorer(*words, count, detail, seed)
-        return Fit(scorer, Rule(long_text=0, by=options.by), partition)
+    check_enough(sample, count, "themes", "answers")
     if options.method == "auto":
-        scorer, partition = fit_scorer(*choose_units(analysis, copies, seed), count, detail, seed)
-        return Fit(scorer, Rule(), partition)
-    rows = np.unique(analysis.owner)
-    vectors = analysis.text_vectors[rows]
+        scorer, partition = fit_scorer(*sample.units(seed), count, detail, seed)
+        return fresh(blank.under(Layer(scorer)), partition)
+    rows = np.unique(sample.read.owner)
+    vectors = sample.read.text_vectors[rows]
     if count is None or not len(rows):
         # Most of these methods need a number, so they take the one that the default finds.
-        scorer, partition = fit_scorer(vectors, rows, copies[rows], None, detail, seed)
+        scorer, partition = fit_scorer(vectors, rows, sample.copies[rows], None, detail, seed)
         if not (count := scorer.votes.shape[1]):
-            return Fit(scorer, Rule(), partition)
+            return fresh(blank, partition)
     if options.method.startswith("frecca"):
-        bags = read_bags([analysis.texts[row] for row in rows.tolist()], encoder)
-        measure = Measure(encoder.encode_words)
+        bags = read_bags([sample.texts[row] for row in rows.tolist()], blank.encoder)
+        measure = Measure(blank.encoder.encode_words)
         similarity = measure.overall(bags) if options.method == "frecca" else measure.plain(bags)
         partition = Partition(_frecca(similarity, count, seed), pairs(len(rows)))
     else:
         partition = run_rival(options.method, vectors, count, seed)
-    # These methods know only whole texts, so no statement adds a label.
-    return Fit(
-        transcribe(vectors, partition.memberships), Rule(margin=-2, long_text=_NEVER), partition
-    )
+    layer = Layer(transcribe(vectors, partition.memberships))
+    return fresh(replace(blank, rule=WHOLE_TEXTS).under(layer), partition)
 
 
 def _frecca(similarity: Floats, count: int, seed: int) -> Floats:

@@ -1,21 +1,21 @@
 """A theme model: it codes texts, and can be edited, saved and loaded."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from polytheme.clustering.scorer import Scorer
-from polytheme.encoding.encoder import Encoder, EncoderChoice
-from polytheme.errors import InputError
+from polytheme.encoding.encoder import EncoderChoice
+from polytheme.errors import InputError, check_count
 from polytheme.files import replacing
+from polytheme.options import ASPECTS, MOST_THEMES
 from polytheme.progress import Progress, silent
 from polytheme.reading.values import read_rows
-from polytheme.themes import storage
-from polytheme.themes.coding import Rule, code_texts
+from polytheme.themes import storage, teaching
+from polytheme.themes.coder import Coder
 from polytheme.themes.result import Result
-from polytheme.themes.theme import Theme
+from polytheme.themes.theme import Net, Overlaps, Theme, count_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,26 +23,32 @@ class Model:
     """Themes and the means to find them in new texts. An edit returns a new model."""
 
     themes: tuple[Theme, ...]  # counted on the fitted rows
-    clusters: tuple[tuple[int, ...], ...]  # per theme, the scorer's columns that make it up
-    scorer: Scorer
-    rule: Rule
-    encoder: Encoder
-    # How many fitted rows had each set of clusters, so that a merge counts a row once.
-    overlaps: tuple[tuple[tuple[int, ...], int], ...]
+    clusters: tuple[tuple[int, ...], ...]  # per theme, the coder's columns that make it up
+    coder: Coder
+    overlaps: Overlaps
     last_id: int  # the highest id ever given
     question: str | None = None  # the column that it was fitted on
+    answers: int | None = None  # among the fitted rows; format 1 does not say
+    parents: tuple[tuple[int, str], ...] = ()  # (a theme's id, its net's name)
+
+    @property
+    def nets(self) -> tuple[Net, ...]:
+        """The parents of themes, counted on the fitted rows."""
+        members: dict[str, list[int]] = {}
+        for id, name in self.parents:
+            members.setdefault(name, []).append(id)
+        return tuple(Net(name, tuple(ids), self._count(ids)) for name, ids in members.items())
 
     def assign(self, texts: Iterable[object], *, progress: Progress = silent) -> Result:
         """Code texts. A text's result does not depend on the texts beside it."""
         rows = read_rows(texts)
-        coding = code_texts(rows.distinct, self.encoder, self.scorer, self.rule, progress)
+        coding = self.coder.code(rows.distinct, progress)
         return Result(self, rows.texts, rows.places, coding.gather(self.clusters))
 
     def rename(self, id: int, name: str) -> "Model":
         """Give a theme another name."""
         place = self._place(id)
-        if not isinstance(name, str) or not name.strip():
-            raise InputError(f"A theme's name must be some text, not {name!r}.")
+        _check_name(name)
         if any(t.id != id and t.name.casefold() == name.casefold() for t in self.themes):
             raise InputError(
                 f"Another theme is called {name!r}. Merge the two, or rename it first."
@@ -55,7 +61,7 @@ class Model:
         """Remove a theme. The other themes code as before."""
         place = self._place(id)
         return replace(
-            self,
+            self.group([id], None),
             themes=self.themes[:place] + self.themes[place + 1 :],
             clusters=self.clusters[:place] + self.clusters[place + 1 :],
         )
@@ -69,9 +75,9 @@ class Model:
         joined = tuple(sorted(cluster for place in places for cluster in self.clusters[place]))
         lists: dict[str, Any] = {
             field: tuple(dict.fromkeys(item for part in parts for item in getattr(part, field)))
-            for field in ("objects", "properties", "behaviours", "examples")
+            for field in (*ASPECTS, "examples")
         }
-        count = sum(rows for own, rows in self.overlaps if set(own) & set(joined))
+        count = count_rows(self.overlaps, joined)
         themes, clusters = list(self.themes), list(self.clusters)
         themes[places[0]], clusters[places[0]] = replace(parts[0], count=count, **lists), joined
         model = replace(self, themes=tuple(themes), clusters=tuple(clusters))
@@ -79,10 +85,60 @@ class Model:
             model = model.drop(part.id)
         return model
 
+    def group(self, ids: Iterable[int], name: str | None) -> "Model":
+        """Put themes under a parent, in which a row counts once. None takes them out again."""
+        ids = [self.themes[self._place(id)].id for id in dict.fromkeys(ids)]
+        others = tuple(pair for pair in self.parents if pair[0] not in ids)
+        if name is None:
+            return replace(self, parents=others)
+        _check_name(name)
+        name = next((own for _, own in others if own.casefold() == name.casefold()), name)
+        return replace(self, parents=(*others, *((id, name) for id in ids)))
+
+    def split(self, id: int, texts: Iterable[object], n_themes: int = 2) -> "Model":
+        """Replace a theme with new ones that share out its rows, and count all on these texts."""
+        check_count("The number of parts", n_themes, 2, MOST_THEMES)
+        place, rows = self._place(id), read_rows(texts)
+        whole, others = self.themes[place], self.drop(id)
+        taken = [theme.name for theme in others.themes]
+        coder, parts = teaching.split(self.coder, self.clusters[place], rows, n_themes, taken)
+        if len(parts) < 2:
+            raise InputError(
+                f"Too few different texts have the theme {whole.name!r} to split it. "
+                "Pass the texts that the model was fitted on, or more."
+            )
+        model = others.adding(coder, parts)
+        new = range(self.last_id + 1, model.last_id + 1)
+        return model.group(new, dict(self.parents).get(id)).assign(rows.texts).refitted().model
+
+    def correct(self, corrections: Mapping[str, Iterable[int]]) -> "Model":
+        """Give texts exactly these themes, from now on. Texts like them follow."""
+        if not isinstance(corrections, Mapping):
+            raise InputError("correct takes a dict from each text to the ids of its themes.")
+        wanted = {
+            text: {self._place(id) for id in ids}
+            for text, ids in zip(read_rows([*corrections]).texts, corrections.values(), strict=True)
+        }
+        return replace(self, coder=teaching.correct(self.coder, self.clusters, wanted))
+
+    def adding(self, coder: Coder, themes: Mapping[int, Theme]) -> "Model":
+        """Take on a grown coder, and give new ids to the themes of its new columns."""
+        numbered = [replace(own, id=id) for id, own in enumerate(themes.values(), self.last_id + 1)]
+        return replace(
+            self,
+            themes=(*self.themes, *numbered),
+            clusters=(*self.clusters, *((column,) for column in themes)),
+            coder=coder,
+            last_id=self.last_id + len(themes),
+        )
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as one file, whole or not at all."""
         with replacing(Path(path)) as scratch:
             scratch.write_bytes(storage.dump(vars(self)))
+
+    def _count(self, ids: Iterable[int]) -> int:
+        return count_rows(self.overlaps, [c for id in ids for c in self.clusters[self._place(id)]])
 
     def _place(self, id: int) -> int:
         ids = [theme.id for theme in self.themes]
@@ -92,6 +148,11 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model: {len(self.themes)} themes>"
+
+
+def _check_name(name: object) -> None:
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"A name must be some text, not {name!r}.")
 
 
 def load(path: str | os.PathLike[str], encoder: EncoderChoice = None) -> Model:

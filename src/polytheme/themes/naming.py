@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polytheme.arrays import Floats
-from polytheme.language.phrases import Phrase
+from polytheme.language.word_runs import Phrase
 
 _COVERAGE = 0.3  # the worth of covering every member, against a cosine
 
@@ -36,6 +36,7 @@ def choose_names(
     quotes: Sequence[str],
     encode: Callable[[Sequence[str]], Floats],
     tries: int,
+    in_use: Sequence[str],
 ) -> list[str]:
     """Name themes in order, each by a phrase that many of its members use and that means it.
 
@@ -51,7 +52,7 @@ def choose_names(
     ]
     texts = sorted({candidate.text for own in lists for candidate in own})
     vectors = dict(zip(texts, encode(texts), strict=True)) if texts else {}
-    names: dict[str, str] = {}
+    names = {name.casefold(): name for name in in_use}
     taken: set[frozenset[str]] = set()
     for theme, candidates in enumerate(lists):
         ranked = _rank(candidates, mentions[theme], vectors, centres, theme)
@@ -61,7 +62,7 @@ def choose_names(
         name = next(option for option in numbered if option.casefold() not in names)
         names[name.casefold()] = name
         taken.add(lemmas)
-    return list(names.values())
+    return list(names.values())[-len(mentions) :]
 
 
 def _lemma_shares(mentions: Sequence[Mention]) -> dict[str, float]:

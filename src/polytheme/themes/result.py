@@ -1,5 +1,7 @@
 """What coding a set of rows returns."""
 
+from collections import Counter
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -11,7 +13,7 @@ from scipy.sparse import csr_array, csr_matrix
 from polytheme.arrays import Ints
 from polytheme.clustering.partition import Partition
 from polytheme.themes.coding import Coding
-from polytheme.themes.theme import Theme
+from polytheme.themes.theme import Net, Theme, count_rows
 
 if TYPE_CHECKING:
     from polytheme.themes.model import Model
@@ -41,9 +43,17 @@ class Result:
     @cached_property
     def themes(self) -> tuple[Theme, ...]:
         """The model's themes, counted on these rows."""
-        counts = (self._coding.texts >= self.model.rule.threshold)[self._distinct].sum(axis=0)
+        counts = (self._coding.texts >= self.model.coder.rule.threshold)[self._distinct].sum(axis=0)
         pairs = zip(self.model.themes, counts.tolist(), strict=True)
         return tuple(replace(theme, count=count) for theme, count in pairs)
+
+    @cached_property
+    def nets(self) -> tuple[Net, ...]:
+        """The model's parents of themes, counted on these rows."""
+        rows = Counter(self.labels).items()
+        return tuple(
+            replace(net, count=count_rows(tuple(rows), net.themes)) for net in self.model.nets
+        )
 
     @property
     def memberships(self) -> csr_matrix:
@@ -56,7 +66,7 @@ class Result:
         table = self._coding.texts
         ids = np.array([theme.id for theme in self.model.themes], np.int64)[table.indices]
         cells = list(zip((-table.data).tolist(), ids.tolist(), strict=True))
-        limit = -self.model.rule.threshold
+        limit = -self.model.coder.rule.threshold
         distinct = [
             tuple(theme for weakness, theme in sorted(cells[start:end]) if weakness <= limit)
             for start, end in pairwise(table.indptr.tolist())
@@ -94,6 +104,17 @@ class Result:
             for cell in range(*table.indptr[statement : statement + 2])
         ]
         return tuple(sorted(found, key=lambda item: (-item.score, item.theme, item.start)))
+
+    def refitted(self) -> "Result":
+        """Make these rows the ones that the model is counted on, and later waves compared with."""
+        column = {t.id: own[0] for t, own in zip(self.themes, self.model.clusters, strict=True)}
+        overlaps = Counter[tuple[int, ...]]()
+        for labels, rows in Counter(self.labels).items():
+            overlaps[tuple(sorted(column[id] for id in labels))] += rows
+        counted = {"themes": self.themes, "overlaps": tuple(sorted(overlaps.items()))}
+        result = copy(self)  # keeps what has been worked out
+        object.__setattr__(result, "model", replace(self.model, **counted, answers=self.answers))
+        return result
 
     def __repr__(self) -> str:
         names = ", ".join(repr(theme.name) for theme in self.themes[:5])

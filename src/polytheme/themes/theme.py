@@ -1,6 +1,11 @@
 """A theme, as users see it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeAlias
+
+# How many rows have each set of clusters, so that a merge or a net counts a row once.
+Overlaps: TypeAlias = tuple[tuple[tuple[int, ...], int], ...]
 
 
 @dataclass(frozen=True)
@@ -23,3 +28,9 @@ class Net:
     name: str
     themes: tuple[int, ...]
     count: int
+
+
+def count_rows(overlaps: Overlaps, clusters: Iterable[int]) -> int:
+    """Return the number of rows that have any of the clusters."""
+    wanted = set(clusters)
+    return sum(rows for own, rows in overlaps if not wanted.isdisjoint(own))

@@ -1,7 +1,4 @@
-"""Choose what to cluster: which texts, and each as a whole or as its statements."""
-
-import zlib
-from collections.abc import Sequence
+"""Choose what to cluster: each text as a whole or as its statements."""
 
 import numpy as np
 
@@ -12,19 +9,8 @@ from polytheme.language.analysis import Analysis
 # A text of more tokens than this is never taken as a whole.
 LONG_TEXT = 80
 _SPLIT_MARGIN = 0.03
-# Themes are found on all texts up to the first size; past it, on a fifth, up to the second.
-_SAMPLE = (6_000, 20_000)
 _MOST_STATEMENTS = 20_000
 _COMPARED = 5_000
-
-
-def choose_sample(texts: Sequence[str], copies: Ints, seed: int, most: int | None) -> Bools:
-    """Mark the texts that themes are found on. A text with many copies is likelier."""
-    draws = [zlib.crc32(f"{text}{seed}".encode(errors="replace")) for text in texts]
-    size = most or int(np.clip(len(texts) / 5, *_SAMPLE))
-    chosen = np.zeros(len(texts), bool)
-    chosen[np.argsort(draws / copies, kind="stable")[:size]] = True
-    return chosen
 
 
 def choose_units(analysis: Analysis, copies: Ints, seed: int) -> tuple[Floats, Ints, Ints]:

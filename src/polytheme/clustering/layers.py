@@ -1,0 +1,74 @@
+"""Scorers laid over one another, so that a model can grow without changing what it had."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from polytheme.arrays import Floats
+from polytheme.clustering.scorer import Scorer, soft_step
+
+Kind = Literal["beside", "beyond", "rest", "within", "lessons"]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A scorer, and how it bears on the `columns` of the layers below it.
+
+    - "beside" adds clusters.
+    - "beyond" adds clusters for what the columns leave uncovered.
+    - "rest" adds clusters for the texts that the columns give no label.
+    - "within" adds clusters that share out what the columns cover.
+    - "lessons" adds none. Near a prototype, a column that it votes 1 for rises, and -1 falls.
+    """
+
+    scorer: Scorer
+    kind: Kind = "beside"
+    columns: tuple[int, ...] = ()
+
+    @property
+    def width(self) -> int:
+        """The number of clusters that it adds."""
+        return 0 if self.kind == "lessons" else int(self.scorer.votes.shape[1])
+
+
+def score(layers: Sequence[Layer], vectors: Floats) -> tuple[Floats, Floats]:
+    """Return vectors x clusters memberships, and how well each cluster's scorer fits the vector."""
+    memberships, fits = np.empty((len(vectors), 0)), np.empty((len(vectors), 0), np.float32)
+    for layer in layers:
+        columns = list(layer.columns)
+        below = memberships[:, columns]
+        if layer.kind == "lessons":
+            memberships[:, columns] = _taught(layer.scorer, vectors, below)
+            continue
+        own, fit = layer.scorer.score(vectors)
+        if layer.kind == "beyond":
+            own *= 1 - below.max(axis=1, keepdims=True, initial=0)
+        elif layer.kind == "within":
+            own = np.eye(layer.width)[own.argmax(axis=1)] * below.max(axis=1, keepdims=True)
+            fit = fits[:, columns][np.arange(len(vectors)), below.argmax(axis=1)]
+        memberships = np.hstack([memberships, own])
+        fits = np.hstack([fits, np.repeat(fit[:, None], layer.width, axis=1)])
+    return memberships, fits
+
+
+def keep_for_the_rest(layers: Sequence[Layer], memberships: Floats, threshold: float) -> None:
+    """Take the clusters of a "rest" layer, and their parts, from texts that have a label."""
+    first, closed, labelled = 0, list[int](), np.zeros(len(memberships), bool)
+    for layer in layers:
+        if layer.kind == "rest":
+            labelled = (memberships[:, list(layer.columns)] >= threshold).any(axis=1)
+        if layer.kind == "rest" or (layer.kind == "within" and {*layer.columns} <= {*closed}):
+            closed += range(first, first + layer.width)
+        first += layer.width
+    memberships[np.ix_(labelled, closed)] = 0
+
+
+def _taught(lessons: Scorer, vectors: Floats, memberships: Floats) -> Floats:
+    """Move memberships towards the nearest lesson on each cluster, if it is near enough."""
+    cosines = vectors @ lessons.prototypes.T
+    for own, votes in zip(memberships.T, lessons.votes.T, strict=True):
+        yes, no = (cosines[:, votes == side].max(axis=1, initial=-1) for side in (1, -1))
+        own += soft_step(np.maximum(yes, no) - lessons.floor) * ((yes > no) - own)
+    return memberships

@@ -1,0 +1,49 @@
+"""Tell whether a corpus is English, which the parser and the default encoder need."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from heapq import nsmallest
+
+from polytheme.encoding.bert import open_bert
+from polytheme.encoding.encoder import Encoder, EncoderChoice, open_encoder
+from polytheme.errors import InputError
+from polytheme.language.sentences import clean
+
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_JUDGED, _CHARACTERS = 400, 1000
+# Of an English text's words, the default encoder has about nine in ten whole. Of others, three.
+_KNOWN = 0.65
+_FOREIGN_SHARE = 0.3
+_FEWEST_BYTES = 24
+
+
+def foreign_language(texts: Sequence[str]) -> str | None:
+    """Return the ISO code of the language that much of a corpus is in, unless that is English."""
+    heads = (clean(text[:_CHARACTERS]) for text in texts)
+    sample = nsmallest(_JUDGED, heads, key=lambda text: (zlib.crc32(text.encode()), text))
+    knows = open_bert().knows
+    words = [own for text in sample if (own := _WORD.findall(text.lower()))]
+    odd = [" ".join(own) for own in words if sum(map(knows, own)) < _KNOWN * len(own)]
+    joined = " ".join(odd)
+    if len(odd) <= _FOREIGN_SHARE * len(words) or len(joined.encode()) < _FEWEST_BYTES:
+        return None
+    # Jargon and typing mistakes are unknown words too. This model is slow to load, so it is last.
+    import py3langid
+
+    code = str(py3langid.classify(joined)[0])
+    return None if code == "en" else code
+
+
+def choose_encoder(texts: Sequence[str], choice: EncoderChoice, language: str = "auto") -> Encoder:
+    """Return the user's encoder, or else the one that suits the texts' language."""
+    english = foreign_language(texts) is None if language == "auto" else language == "english"
+    return open_encoder(choice, english=english)
+
+
+def needs_english(what: str) -> InputError:
+    """Return the error for a feature that rests on the parser."""
+    return InputError(
+        f"{what} needs the English parser, and the text does not look English. "
+        'If it is, pass language="english" or --language english.'
+    )

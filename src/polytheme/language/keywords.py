@@ -1,0 +1,25 @@
+"""A text's content words, found without a parse. Saved document models depend on this."""
+
+import re
+from functools import lru_cache
+
+from polytheme.language.lemmas import lemma
+from polytheme.language.stop_words import STOP_WORDS
+from polytheme.language.words import CJK, LETTER
+
+# Scripts without spaces are read two characters at a time.
+_WORD = re.compile(rf"({LETTER}{{2,40}})|(?=([{CJK}]{{2}}))")
+
+
+def keywords(text: str) -> list[str]:
+    """Return the words that are not stop words or numbers, in order and without their endings."""
+    stems = (stem(word or pair) for word, pair in _WORD.findall(text.lower()))
+    return [word for word in stems if word]
+
+
+@lru_cache(maxsize=2**17)
+def stem(word: str) -> str:
+    """Return a lower-case word's likely lemma, or "" if it is no keyword."""
+    if word in STOP_WORDS or word.isdecimal():
+        return ""
+    return lemma(word, "NOUN" if word.endswith("s") else "VERB", lambda _: False)

@@ -1,0 +1,154 @@
+"""Parse and encode distinct sentences."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from polytheme.arrays import Floats, Ints, from_grid, to_grid, unit
+from polytheme.encoding import memory
+from polytheme.encoding.bert import Bert
+from polytheme.encoding.encoder import Encoder
+from polytheme.language.non_answers import is_non_answer
+from polytheme.language.parser import TAGS, mark_words, open_parser
+from polytheme.language.sentences import Span
+from polytheme.language.statements import cut_statements
+from polytheme.language.words import split_words
+from polytheme.progress import Progress
+
+_CHUNK = 4096
+# How much of its sentence a statement keeps when another encoder reads it alone.
+_CONTEXT = 0.5
+_PAUSE = re.compile("[,;:，；：、،؛–—]")
+_FEWEST_WORDS = 3
+
+
+class Sentence(NamedTuple):
+    """A parsed sentence. Offsets count from its own first character."""
+
+    text: str
+    spans: Ints  # words x (start, end)
+    tree: Ints  # words x (tag, head, relation)
+    statements: list[tuple[int, int]]  # ranges of words
+    tokens: int
+    vectors: Floats  # the sentence's, then each statement's if there are several
+
+    def span(self, first: int, last: int) -> tuple[int, int]:
+        """Return the offsets of a range of words."""
+        return int(self.spans[first, 0]), int(self.spans[last - 1, 1])
+
+
+def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> list[Sentence]:
+    """Return the sentences that have words, longest first."""
+    # Sentences of like length fill the encoder's batches, and the short ones come last.
+    texts = sorted(distinct, key=lambda text: (-len(text), text))
+    total, done = sum(map(len, texts)), 0
+    scope = b"sentence 1" + encoder.scope if memory.is_remembering() else b""
+    sentences: list[Sentence] = []
+    for start in range(0, len(texts), _CHUNK):
+        chunk = texts[start : start + _CHUNK]
+        kept = memory.recall(scope, chunk)
+        done += sum(map(len, kept))
+        new, fresh = [text for text in chunk if text not in kept], []
+        for batch in _parse(new, encoder.reader) if encoder.english else [[*map(_unparsed, new)]]:
+            fresh += batch
+            done += sum(len(sentence.text) for sentence in batch)
+            progress("Reading", done, total)
+        if not (encoder.is_default and encoder.english):
+            fresh = _encode_again(fresh, encoder)
+        if scope:
+            memory.keep(scope, {sentence.text: _pack(sentence) for sentence in fresh})
+        read = {s.text: s for s in [*fresh, *(_unpack(*item) for item in kept.items())]}
+        sentences += [read[text] for text in chunk if text in read]
+    return sentences
+
+
+def _parse(texts: list[str], bert: Bert) -> Iterator[list[Sentence]]:
+    """Parse sentences. A statement's vector is the mean of its tokens in the same pass."""
+    parser = open_parser()
+    encodings = bert.tokenize(texts)
+
+    def read(rows: list[int], states: Floats, syntax: Floats) -> list[Sentence]:
+        marks = [mark_words(texts[r], split_words(texts[r]), encodings[r].offsets) for r in rows]
+        trees = parser.parse(syntax, marks)
+        sentences = []
+        sums: list[Floats] = []
+        for row, marked, tree, tokens in zip(rows, marks, trees, states, strict=True):
+            if not marked.spans:
+                continue
+            # The parse of another script means nothing, so such a sentence stays whole.
+            latin = len(texts[row].encode()) < 1.5 * len(texts[row])
+            ranges = cut_statements(*tree.T.tolist()) if latin else [(0, len(tree))]
+            own = [tokens.sum(axis=0)]
+            if len(ranges) > 1:
+                ranges = _answering(texts[row], marked.spans, ranges)
+                edges = [*marked.anchors, len(tokens) - 1]
+                own += [tokens[edges[a] : edges[b]].sum(axis=0) for a, b in ranges]
+            spans = np.array(marked.spans, np.int16)
+            places = slice(len(sums), len(sums) + len(own))
+            sentences.append((texts[row], spans, tree, ranges, len(tokens), places))
+            sums += own
+        vectors = unit(np.array(sums))
+        return [Sentence(*parts[:5], vectors[parts[5]]) for parts in sentences]
+
+    return bert.run([encoding.ids for encoding in encodings], read)
+
+
+def _unparsed(text: str) -> Sentence:
+    """Cut a sentence of another language at its commas. Its words get no tags and no tree."""
+    spans = split_words(text)
+    cuts = [-1]
+    for word, span in enumerate(spans):
+        room = min(word - cuts[-1], len(spans) - word) > _FEWEST_WORDS
+        if room and _PAUSE.fullmatch(text, *span):
+            cuts.append(word)
+    ranges = [(before + 1, after) for before, after in pairwise([*cuts, len(spans)])]
+    tree = np.tile(np.array([TAGS.index("X"), -1, 0], np.int16), (len(spans), 1))
+    vectors = np.empty((1 + len(ranges) * (len(ranges) > 1), 0), np.float32)
+    return Sentence(text, np.array(spans, np.int16), tree, ranges, len(spans) + 2, vectors)
+
+
+def _answering(text: str, spans: list[Span], ranges: list[Span]) -> list[Span]:
+    """Leave out the "I don't know" of "I don't know, probably the war"."""
+    kept = [(a, b) for a, b in ranges if not is_non_answer(text[spans[a][0] : spans[b - 1][1]])]
+    return kept or [(0, len(spans))]
+
+
+def _encode_again(sentences: list[Sentence], encoder: Encoder) -> list[Sentence]:
+    """Replace the vectors with those of another encoder than the parser's."""
+    groups = [
+        [s.text, *(s.text[slice(*s.span(*words))] for words in s.statements)][: len(s.vectors)]
+        for s in sentences
+    ]
+    if not groups:
+        return []
+    vectors = encoder.encode_afresh([text for group in groups for text in group])
+    blocks = np.split(vectors, np.cumsum([len(group) for group in groups])[:-1])
+    return [
+        sentence._replace(vectors=unit(block + _CONTEXT * block[0]))
+        for sentence, block in zip(sentences, blocks, strict=True)
+    ]
+
+
+def _pack(sentence: Sentence) -> bytes:
+    _, spans, tree, statements, tokens, vectors = sentence
+    head = [len(spans), len(statements), len(vectors), tokens, *(n for s in statements for n in s)]
+    return np.array(head, np.int16).tobytes() + spans.tobytes() + tree.tobytes() + to_grid(vectors)
+
+
+def _unpack(text: str, data: bytes) -> Sentence:
+    numbers = np.frombuffer(data, np.int16)
+    words, statements, vectors, tokens = numbers[:4].tolist()
+    spans = 4 + 2 * statements
+    tree, end = spans + 2 * words, spans + 5 * words
+    edges, table = numbers[4:spans].tolist(), numbers[:end].copy()
+    return Sentence(
+        text,
+        table[spans:tree].reshape(-1, 2),
+        table[tree:].reshape(-1, 3),
+        list(zip(edges[::2], edges[1::2], strict=True)),
+        tokens,
+        from_grid(data[2 * end :]).reshape(vectors, -1),
+    )

@@ -1,0 +1,98 @@
+"""Grow a coder: parts of a theme, themes for what it leaves uncoded, and corrections."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from polytheme.arrays import Floats, group_sums
+from polytheme.clustering.fit import fit_scorer
+from polytheme.clustering.layers import Layer, score
+from polytheme.clustering.scorer import Scorer
+from polytheme.reading.values import Rows
+from polytheme.themes.coder import Coder, Correction, text_key
+from polytheme.themes.sample import Sample, draw_sample
+from polytheme.themes.theme import Theme
+
+# A lesson reaches the statements whose cosine to it is above this.
+_LESSON_REACH = 0.72
+# What is left uncoded is mostly odds and ends. A theme among it must hold together this well.
+_COHESION = 0.4
+_FEWEST_ROWS, _ROWS_PER_THEME = 3, 4000
+
+Grown = tuple[Coder, dict[int, Theme]]  # with the themes of its new columns
+
+
+def split(
+    coder: Coder, columns: tuple[int, ...], rows: Rows, count: int, taken: Sequence[str]
+) -> Grown:
+    """Cluster the statements that have any of the columns."""
+    labelled = coder.code(rows.distinct).gather([columns]).texts >= coder.rule.threshold
+    own = labelled.nonzero()[0]
+    sample = draw_sample(coder, [rows.distinct[n] for n in own], rows.copies[own], 0)
+    vectors, groups, copies = sample.units(0)
+    inside = score(coder.layers, vectors)[0][:, columns].max(axis=1) >= coder.rule.threshold
+    units = vectors[inside], groups[inside], copies[inside]
+    scorer, _ = fit_scorer(*units, count, "normal", 0, coder.space)
+    if scorer.votes.shape[1] < 2:
+        return coder, {}
+    grown = coder.under(Layer(replace(scorer, floor=0), "within", columns))
+    return grown, sample.themes(grown, grown.score(sample.texts, sample.read), coder.width, taken)
+
+
+def find_more(coder: Coder, sample: Sample, rows: int, seed: int, taken: Sequence[str]) -> Grown:
+    """Look for themes in a sample of the texts that got no label, out of `rows` in all."""
+    vectors, groups, copies = sample.units(seed)
+    # A line needs examples of what is not a theme, and these texts are no fair sample of that.
+    scorer, _ = fit_scorer(vectors, groups, copies, None, "fine", seed, coder.space, line=False)
+    memberships = scorer.score(vectors)[0]
+    members, columns = np.nonzero(memberships >= coder.rule.threshold)
+    sizes = np.bincount(columns, copies[members], memberships.shape[1])
+    sums = group_sums(vectors[members], columns, copies[members], len(sizes))
+    cohesion = (np.square(sums).sum(axis=1) - sizes) / np.maximum(sizes * (sizes - 1), 1)
+    least = _COHESION * coder.space.related / 0.4
+    kept = (cohesion >= least) & (sizes >= max(_FEWEST_ROWS, rows / _ROWS_PER_THEME))
+    if not kept.any():
+        return coder, {}
+    scorer = replace(scorer, votes=scorer.votes[:, kept], floor=scorer.floor + 0.1)
+    grown = coder.under(Layer(scorer, "rest", tuple(range(coder.width))))
+    return grown, sample.themes(grown, grown.score(sample.texts, sample.read), coder.width, taken)
+
+
+def correct(
+    coder: Coder, clusters: Sequence[tuple[int, ...]], wanted: Mapping[str, Collection[int]]
+) -> Coder:
+    """Give each text the themes at these places in `clusters`, and no other."""
+    texts = sorted(text for text in wanted if text.strip() and clusters)
+    read = coder.read(texts)
+    coding = coder.score(texts, read)
+    had = (coding.texts >= coder.rule.threshold).toarray()
+    corrections, vectors, votes = dict(coder.corrections), [], []
+    for row, text in enumerate(texts):
+        # Of a merged theme's clusters, the one that the text has already stays.
+        given = [max(clusters[n], key=lambda column: had[row, column]) for n in wanted[text]]
+        denied = [c for n, own in enumerate(clusters) if n not in wanted[text] for c in own]
+        corrections[text_key(text)] = Correction(tuple(sorted(given)), tuple(denied))
+        if len(parts := read.vectors[read.owner == row]):
+            own = np.vstack([read.text_vectors[row], parts])
+            vectors.append(own)
+            votes.append(_lessons(coder, own, [c for c in given if not had[row, c]], denied))
+    taught = replace(coder, corrections=corrections)
+    table = np.vstack([np.zeros((0, coder.width), np.float32), *votes])
+    if not table.any():
+        return taught
+    used, columns = table.any(axis=1), np.flatnonzero(table.any(axis=0))
+    lessons = Scorer(np.vstack(vectors)[used], table[used][:, columns], floor=_LESSON_REACH)
+    return taught.under(Layer(lessons, "lessons", tuple(columns.tolist())))
+
+
+def _lessons(coder: Coder, vectors: Floats, added: Sequence[int], denied: Sequence[int]) -> Floats:
+    """Return votes for a text's own vector and then its statements'."""
+    memberships = score(coder.layers, vectors)[0]
+    votes = np.zeros(memberships.shape, np.float32)
+    votes[:, denied] -= memberships[:, denied] >= coder.rule.threshold
+    # A missed theme most likely lies in a statement that was misread, or else had no theme.
+    kept = np.delete(memberships, denied, axis=1).max(axis=1, initial=0)
+    for column in added:
+        votes[[0, 1 + (memberships[1:, column] - kept[1:]).argmax()], column] = 1
+    return votes
