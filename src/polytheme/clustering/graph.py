@@ -12,7 +12,7 @@ _SELF_LOOP = 0.3
 
 def neighbour_count(items: int) -> int:
     """Return how many neighbours to link: fewer in a small corpus, whose themes are small."""
-    return min(items, int(np.clip(0.9 * np.sqrt(items), 4, 20)))
+    return min(items, int(np.clip(0.45 * np.sqrt(items), 4, 20)))
 
 
 def centre(vectors: Floats, corpus: Floats) -> Floats:

@@ -19,6 +19,7 @@ class Rows(NamedTuple):
     texts: tuple[str, ...]
     distinct: list[str]
     places: Ints  # each row's place in `distinct`
+    column: object = None  # a data frame's, if the rows came from one
 
     @property
     def copies(self) -> Ints:
@@ -37,7 +38,8 @@ def read_rows(values: Iterable[object]) -> Rows:
     texts = tuple(_text(value, row) for row, value in enumerate(values))
     distinct = sorted(set(texts))
     place = {text: n for n, text in enumerate(distinct)}
-    return Rows(texts, distinct, np.array([place[text] for text in texts], np.int64))
+    places = np.array([place[text] for text in texts], np.int64)
+    return Rows(texts, distinct, places, values if hasattr(values, "to_frame") else None)
 
 
 def _text(value: object, row: int) -> str:

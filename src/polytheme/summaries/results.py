@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from polytheme.selection.cover import join
 from polytheme.themes.theme import Theme
 
 
@@ -27,7 +28,7 @@ class Summary:
     @property
     def text(self) -> str:
         """The sentences, joined."""
-        return " ".join(sentence.text for sentence in self.sentences)
+        return join([sentence.text for sentence in self.sentences])
 
 
 @dataclass(frozen=True)

@@ -69,8 +69,8 @@ def discover(
     # Left to choose, we do not call it a theme when only one row mentions it.
     kept = [column for column in found if counts[column] >= (1 if options.n_themes else 2)]
     model = given.adding(coder, {c: found[c] for c in sorted(kept, key=lambda c: -counts[c])})
-    places = np.argsort(order)[rows.places]
-    return Result(model, rows.texts, places, coding.gather(model.clusters), partition).refitted()
+    rows = rows._replace(distinct=texts, places=np.argsort(order)[rows.places])
+    return Result(model, rows, coding.gather(model.clusters), partition).refitted()
 
 
 def _uncoded(coding: Coding, coder: Coder) -> Ints:

@@ -43,11 +43,11 @@ class Model:
         """Code texts. A text's result does not depend on the texts beside it."""
         rows = read_rows(texts)
         coding = self.coder.code(rows.distinct, progress)
-        return Result(self, rows.texts, rows.places, coding.gather(self.clusters))
+        return Result(self, rows, coding.gather(self.clusters))
 
     def rename(self, id: int, name: str) -> "Model":
         """Give a theme another name."""
-        place = self._place(id)
+        place = self.place(id)
         _check_name(name)
         if any(t.id != id and t.name.casefold() == name.casefold() for t in self.themes):
             raise InputError(
@@ -59,7 +59,7 @@ class Model:
 
     def drop(self, id: int) -> "Model":
         """Remove a theme. The other themes code as before."""
-        place = self._place(id)
+        place = self.place(id)
         return replace(
             self.group([id], None),
             themes=self.themes[:place] + self.themes[place + 1 :],
@@ -68,7 +68,7 @@ class Model:
 
     def merge(self, ids: Iterable[int]) -> "Model":
         """Join themes under the first one's id and name. A row has it if it had any of them."""
-        places = [self._place(id) for id in dict.fromkeys(ids)]
+        places = [self.place(id) for id in dict.fromkeys(ids)]
         if len(places) < 2:
             raise InputError("merge needs the ids of two or more themes.")
         parts = [self.themes[place] for place in places]
@@ -87,7 +87,7 @@ class Model:
 
     def group(self, ids: Iterable[int], name: str | None) -> "Model":
         """Put themes under a parent, in which a row counts once. None takes them out again."""
-        ids = [self.themes[self._place(id)].id for id in dict.fromkeys(ids)]
+        ids = [self.themes[self.place(id)].id for id in dict.fromkeys(ids)]
         others = tuple(pair for pair in self.parents if pair[0] not in ids)
         if name is None:
             return replace(self, parents=others)
@@ -98,7 +98,7 @@ class Model:
     def split(self, id: int, texts: Iterable[object], n_themes: int = 2) -> "Model":
         """Replace a theme with new ones that share out its rows, and count all on these texts."""
         check_count("The number of parts", n_themes, 2, MOST_THEMES)
-        place, rows = self._place(id), read_rows(texts)
+        place, rows = self.place(id), read_rows(texts)
         whole, others = self.themes[place], self.drop(id)
         taken = [theme.name for theme in others.themes]
         coder, parts = teaching.split(self.coder, self.clusters[place], rows, n_themes, taken)
@@ -116,7 +116,7 @@ class Model:
         if not isinstance(corrections, Mapping):
             raise InputError("correct takes a dict from each text to the ids of its themes.")
         wanted = {
-            text: {self._place(id) for id in ids}
+            text: {self.place(id) for id in ids}
             for text, ids in zip(read_rows([*corrections]).texts, corrections.values(), strict=True)
         }
         return replace(self, coder=teaching.correct(self.coder, self.clusters, wanted))
@@ -138,9 +138,10 @@ class Model:
             scratch.write_bytes(storage.dump(vars(self)))
 
     def _count(self, ids: Iterable[int]) -> int:
-        return count_rows(self.overlaps, [c for id in ids for c in self.clusters[self._place(id)]])
+        return count_rows(self.overlaps, [c for id in ids for c in self.clusters[self.place(id)]])
 
-    def _place(self, id: int) -> int:
+    def place(self, id: int) -> int:
+        """Return where a theme stands in `themes`."""
         ids = [theme.id for theme in self.themes]
         if id not in ids:
             raise InputError(f"No theme has the id {id!r}. The model's ids are {ids}.")

@@ -5,18 +5,29 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
-from polytheme.arrays import Ints
 from polytheme.clustering.partition import Partition
+from polytheme.language.analysis import analyse
+from polytheme.language.masking import mask
+from polytheme.language.sentences import clean
+from polytheme.language.whole_sentences import whole_sentences
+from polytheme.progress import silent
+from polytheme.reading.values import Rows
+from polytheme.selection.cover import Pool, cover, join, make_budget
+from polytheme.selection.shorten import best_statement
 from polytheme.themes.coding import Coding
+from polytheme.themes.frames import to_frame
 from polytheme.themes.theme import Net, Theme, count_rows
 
 if TYPE_CHECKING:
     from polytheme.themes.model import Model
+
+_SUMMARISED, _SUMMARY_SENTENCES = 30, 3
+_AROUND = 1200
 
 Status = Literal["coded", "uncoded", "non-answer", "blank"]
 
@@ -35,15 +46,19 @@ class Result:
     """The themes of each input row, in input order."""
 
     model: "Model"
-    texts: tuple[str, ...]  # "" for a missing value
-    _distinct: Ints  # each row's text in the coding
-    _coding: Coding
+    _rows: Rows
+    _coding: Coding  # of the distinct texts
     partition: Partition | None = None  # the clustering that was fitted, for `evaluate`
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The rows as text, with "" for a missing value."""
+        return self._rows.texts
 
     @cached_property
     def themes(self) -> tuple[Theme, ...]:
         """The model's themes, counted on these rows."""
-        counts = (self._coding.texts >= self.model.coder.rule.threshold)[self._distinct].sum(axis=0)
+        counts = (self._coding.texts >= self.model.coder.rule.threshold)[self._rows.places].sum(axis=0)
         pairs = zip(self.model.themes, counts.tolist(), strict=True)
         return tuple(replace(theme, count=count) for theme, count in pairs)
 
@@ -58,7 +73,7 @@ class Result:
     @property
     def memberships(self) -> csr_matrix:
         """Rows x themes: how surely the row mentions the theme, from 0 to 1."""
-        return csr_matrix(self._coding.texts[self._distinct])
+        return csr_matrix(self._coding.texts[self._rows.places])
 
     @cached_property
     def labels(self) -> tuple[tuple[int, ...], ...]:
@@ -71,12 +86,12 @@ class Result:
             tuple(theme for weakness, theme in sorted(cells[start:end]) if weakness <= limit)
             for start, end in pairwise(table.indptr.tolist())
         ]
-        return tuple(distinct[text] for text in self._distinct.tolist())
+        return tuple(distinct[text] for text in self._rows.places.tolist())
 
     @cached_property
     def status(self) -> tuple[Status, ...]:
         """Per row: "coded", "uncoded" (an answer with no theme), "non-answer" or "blank"."""
-        answered = np.isin(self._distinct, self._coding.owners).tolist()
+        answered = np.isin(self._rows.places, self._coding.owners).tolist()
         return tuple(
             "coded"
             if labels
@@ -95,7 +110,7 @@ class Result:
 
     def evidence(self, row: int) -> tuple[Evidence, ...]:
         """Return the words behind each of a row's labels, strongest first."""
-        text = self._distinct[row]
+        text = self._rows.places[row]
         table: csr_array = self._coding.evidence
         found = [
             Evidence(self.model.themes[table.indices[cell]].id, start, end, float(table.data[cell]))
@@ -104,6 +119,41 @@ class Result:
             for cell in range(*table.indptr[statement : statement + 2])
         ]
         return tuple(sorted(found, key=lambda item: (-item.score, item.theme, item.start)))
+
+    def summary(self, id: int, words: int = 40) -> str:
+        """Return a theme's own short summary, in sentences of the rows that have it."""
+        budget, column = make_budget(words), self.model.place(id)
+        coding, cells = self._coding, self._coding.evidence[:, [column]].tocoo()
+        # The surest half stands for the theme, at even steps if that is many.
+        surest = np.sort(cells.row[cells.data >= np.median(cells.data)]) if cells.nnz else cells.row
+        copies, places = Counter[str](), self._rows.copies
+        for statement in surest[:: 1 + len(surest) // _SUMMARISED].tolist():
+            text = self._rows.distinct[owner := coding.owners[statement]]
+            copies[_sentence_at(text, *coding.spans[statement].tolist())] += int(places[owner])
+        analysis = analyse(sorted(copies), self.model.coder.encoder, silent, every_sentence=True)
+        if not analysis.sentences:
+            return ""
+        count, weights = len(copies), np.sqrt([copies[text] for text in analysis.texts])
+        pool = Pool(analysis, csr_array(np.eye(count)), csr_array((count, 0)), weights)
+        if rows := cover(pool, budget._replace(sentences=_SUMMARY_SENTENCES)):
+            return join([analysis.texts[row] for row in rows])
+        row, start, end = best_statement(pool, budget)
+        return analysis.texts[row][start:end]
+
+    def to_frame(self, data: Any = None) -> Any:
+        """Return `data`, or else the texts' column, with status, themes and 0 or 1 per theme."""
+        names = {theme.id: theme.name for theme in self.themes}
+        groups = [(name, (id,)) for id, name in names.items()]
+        groups += [(net.name, net.themes) for net in self.nets]
+        labelled = self.memberships.tocsc() >= self.model.coder.rule.threshold
+        flags = [
+            labelled[:, [self.model.place(id) for id in ids]].toarray().any(axis=1).astype(np.int8)
+            for _, ids in groups
+        ]
+        listed = ["; ".join(names[id] for id in labels) for labels in self.labels]
+        headings = ["status", "themes", *(name for name, _ in groups)]
+        frame = self._rows.column if data is None else data
+        return to_frame(frame, self.texts, headings, [list(self.status), listed, *flags])
 
     def refitted(self) -> "Result":
         """Make these rows the ones that the model is counted on, and later waves compared with."""
@@ -116,7 +166,20 @@ class Result:
         object.__setattr__(result, "model", replace(self.model, **counted, answers=self.answers))
         return result
 
+    def _repr_html_(self) -> str:
+        from polytheme.output.pages import notebook_html  # notebooks look for it on the result
+
+        return notebook_html(self)
+
     def __repr__(self) -> str:
         names = ", ".join(repr(theme.name) for theme in self.themes[:5])
         more = ", ..." * (len(self.themes) > 5)
         return f"<Result: {len(self.texts)} rows, {len(self.themes)} themes [{names}{more}]>"
+
+
+def _sentence_at(text: str, start: int, end: int) -> str:
+    """Return the sentence around a statement, masked and on one line."""
+    offset = max(start - _AROUND, 0)
+    near = mask(clean(text[offset : end + _AROUND]))
+    first, last = next(span for span in whole_sentences(near) if span[1] > start - offset)
+    return " ".join(near[first:last].split()).strip("/\\| ")

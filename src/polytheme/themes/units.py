@@ -10,7 +10,7 @@ from polytheme.language.analysis import Analysis
 LONG_TEXT = 80
 _SPLIT_MARGIN = 0.03
 _MOST_STATEMENTS = 20_000
-_COMPARED = 5_000
+_COMPARED, _SUPPORTERS = 5_000, 10
 
 
 def choose_units(analysis: Analysis, copies: Ints, seed: int) -> tuple[Floats, Ints, Ints]:
@@ -39,7 +39,7 @@ def _splits_well(analysis: Analysis, corpus: Bools, candidates: Bools) -> Bools:
     others = others[:: 1 + len(others) // _COMPARED]
     plain = analysis.text_vectors[others]
     centred = centre(plain, plain)
-    count = max(1, neighbour_count(len(others)) // 2)
+    count = min(neighbour_count(len(others)), _SUPPORTERS)
 
     def support(vectors: Floats, owners: Ints) -> Floats:
         _, cosines = nearest(

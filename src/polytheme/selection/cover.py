@@ -1,0 +1,110 @@
+"""Greedy cover of concepts and themes, within a budget."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from polytheme.arrays import Floats, unit
+from polytheme.errors import check_count
+from polytheme.language.analysis import Analysis
+from polytheme.language.keywords import stem
+from polytheme.language.words import CJK, LETTER
+from polytheme.selection.standing import standing
+
+_IDEOGRAPH = re.compile(f"[{CJK}]")
+_WORD = re.compile(rf"{LETTER}+|[{CJK}]")
+_ENDS = re.compile(r"[.!?…。！？؟]\W*$")
+# Shared wording is the best sign of a shared point. Pairs go by how many keywords they hold.
+_WORD_WORTH, _PAIR_WORTH = 0.1, (0.5, 1.5, 1.0)
+# What one source alone says is worth this much less than one.
+_ALONE = 0.8
+_WORTH_WHEN_SAID = 0.3
+_THEME_SHARE = 0.35
+REPEAT = 0.82  # the cosine above which a sentence repeats another
+_REWORDING = 0.72  # and above which it does if half of its keywords have been used
+
+
+class Budget(NamedTuple):
+    """The most that a summary may hold."""
+
+    words: float
+    sentences: float
+
+
+class Pool(NamedTuple):
+    """Distinct sentences to choose from."""
+
+    analysis: Analysis  # with one sentence for each text
+    voices: csr_array  # sources x sentences: a source counts once for each concept that it has
+    themes: csr_array  # sentences x themes
+    favour: Floats  # what each is worth beside its content: its place, or its relevance
+
+
+def make_budget(words: int | None, sentences: int | None = None) -> Budget:
+    """Check a budget. None is no limit."""
+    for name, limit in (("words", words), ("sentences", sentences)):
+        if limit is not None:
+            check_count(f"The number of {name}", limit, 1)
+    return Budget(words or np.inf, sentences or np.inf)
+
+
+def count_words(text: str) -> int:
+    """Count the words between spaces. In scripts without spaces, two characters are a word."""
+    return len(text.split()) + len(_IDEOGRAPH.findall(text)) // 2
+
+
+def join(sentences: Sequence[str]) -> str:
+    """Join sentences with spaces. After one that has no stop, a new line starts."""
+    return "".join(own + (" " if _ENDS.search(own[-8:]) else "\n") for own in sentences).rstrip()
+
+
+def cover(pool: Pool, budget: Budget) -> list[int]:
+    """Return the rows of the sentences to take, best first. None repeats another."""
+    lengths = np.array([count_words(text) for text in pool.analysis.texts], np.int64)
+    vectors, concepts = pool.analysis.text_vectors, _concepts(pool.analysis.texts)
+    weights = (pool.voices @ concepts).sign().sum(axis=0) - _ALONE
+    copies = pool.voices.sum(axis=0)
+    centrality = np.maximum(vectors @ unit((vectors * copies[:, None]).sum(axis=0)), 0.05)
+    merit = centrality * standing(pool.analysis) * pool.favour / (lengths + 1)
+    cells, sizes = pool.themes.tocoo(), copies @ pool.themes
+    words = concepts == _WORD_WORTH
+    turns, said, nearest = np.zeros(len(sizes)), np.zeros(len(weights)), np.zeros(len(lengths))
+    open_rows, left = vectors.any(axis=1), budget.words
+    chosen: list[int] = []
+    while len(chosen) < budget.sentences and (open_rows := open_rows & (lengths <= left)).any():
+        # As seats go to parties: a theme's claim falls with each sentence that it has.
+        claims, claim = sizes / (1 + 2 * turns), np.zeros(len(lengths))
+        np.maximum.at(claim, cells.row, cells.data * claims[cells.col] / claims.max(initial=1e-9))
+        gains = (concepts @ weights + 1e-6) * merit * (1 - _THEME_SHARE * (1 - claim))
+        best = int(np.where(open_rows, gains, -1).argmax())
+        chosen.append(best)
+        left -= int(lengths[best])
+        weights[concepts[[best]].indices] *= _WORTH_WHEN_SAID
+        turns[cells.col[cells.row == best]] += 1
+        said[words[[best]].indices] = 1
+        nearest = np.maximum(nearest, vectors @ vectors[best])
+        reworded = (nearest >= _REWORDING) & (words @ said >= words.sum(axis=1) / 2)
+        open_rows &= (nearest < REPEAT) & ~reworded
+    return chosen
+
+
+def _concepts(texts: Sequence[str]) -> csr_array:
+    """Return sentences x concepts, with each one's worth."""
+    columns: dict[str, int] = {}
+    rows = [
+        {columns.setdefault(concept, len(columns)): worth for concept, worth in _concepts_of(text)}
+        for text in texts
+    ]
+    cells = np.array([column for row in rows for column in row], np.int64)
+    worths = np.array([worth for row in rows for worth in row.values()])
+    return csr_array((worths, cells, np.cumsum([0, *map(len, rows)])), (len(rows), len(columns)))
+
+
+def _concepts_of(text: str) -> Iterator[tuple[str, float]]:
+    words = [(stem(word) or word, bool(stem(word))) for word in _WORD.findall(text.lower())]
+    yield from ((word, _WORD_WORTH) for word, key in words if key)
+    yield from ((f"{a} {b}", _PAIR_WORTH[x + y]) for (a, x), (b, y) in pairwise(words))

@@ -1,0 +1,107 @@
+"""Query mining: what the documents found for a query say, beyond the query."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from polytheme.arrays import Bools, Floats, unit
+from polytheme.clustering.graph import centre
+from polytheme.encoding.encoder import Encoder, EncoderChoice
+from polytheme.errors import check_choice
+from polytheme.language.analysis import Analysis, analyse, batches
+from polytheme.language.english import choose_encoder
+from polytheme.language.sentences import clean
+from polytheme.options import LANGUAGES
+from polytheme.progress import Progress, silent
+from polytheme.summaries.collection import Collection, collect, find_sentence_themes
+from polytheme.summaries.relevance import check_query, document_relevance, sentence_relevance
+from polytheme.summaries.results import Lead, Mined
+
+# The best documents are mined, up to this many sentences.
+_MOST_SENTENCES = 3000
+# A theme restates the query if its sentences come this near it, and nearly as near as any do.
+_RESTATES, _NEARLY, _OF_THE_SPREAD = 0.42, 0.06, 0.35
+_FADE = 0.7
+# A sentence is known at this cosine to one that was read: plain, or less what all here share.
+_KNOWN, _KNOWN_CENTRED = 0.9, 0.5
+
+
+def mine(
+    query: str,
+    documents: str | Iterable[object],
+    known: str | Iterable[object] = (),
+    *,
+    encoder: EncoderChoice = None,
+    language: str = "auto",
+    progress: Progress = silent,
+) -> Mined:
+    """Find the documents that bear on a query, and the themes of their sentences.
+
+    Args:
+        known: Texts that the user has read. What they say is not reported as new.
+    """
+    check_query(query)
+    check_choice("language", language, LANGUAGES)
+    collection, read = collect(documents), collect(known)
+    chosen = choose_encoder(collection.texts, encoder, language)
+    relevance = sentence_relevance(collection, query, chosen, progress)
+    found, scores = document_relevance(collection, relevance)
+    hits = tuple(zip(found.tolist(), np.round(scores, 3).tolist(), strict=True))
+    if not hits:
+        return Mined(query, (), (), ())
+    ranks = np.full(len(collection.documents), len(found))
+    ranks[found] = np.arange(len(found))
+    texts, owners = collection.places[:, 0], ranks[collection.places[:, 1]]
+    order = np.lexsort((-relevance[texts], owners))[: (owners < len(found)).sum()]
+    collection = collection.only(order[:_MOST_SENTENCES])
+    analysis = analyse(collection.texts, chosen, progress)
+    return Mined(query, hits, **_leads(query, collection, analysis, read, chosen))
+
+
+def _leads(
+    query: str, collection: Collection, analysis: Analysis, read: Collection, encoder: Encoder
+) -> dict[str, tuple[Lead, ...]]:
+    asked = encoder.encode([clean(query)])[0]
+    themes, coding = find_sentence_themes(collection, _beyond(analysis, asked), encoder, "fine")
+    shown = coding.evidence.sign()
+    nearness = shown.T @ (analysis.vectors @ asked) / shown.sum(axis=0)
+    top, spread = nearness.max(initial=0), np.ptp(nearness) if themes else 0
+    restating = max(_RESTATES, top - max(_NEARLY, _OF_THE_SPREAD * spread))
+    is_known, members = _known(analysis, read, encoder), coding.texts.T.tolil().rows
+    groups: dict[str, list[Lead]] = {"related": [], "novel": [], "known": []}
+    for theme, own, near in zip(themes, map(np.array, members), nearness.tolist(), strict=True):
+        if near >= restating:
+            group, score = "related", near
+        else:
+            group = "known" if is_known[own].mean() >= 0.5 else "novel"
+            own = own[is_known[own] == (group == "known")]
+            # Worth reading is what many say, and what bears on the query.
+            score = float(np.sqrt(collection.copies[own].sum()) * (max(near, 0) + 0.2))
+        vectors = analysis.text_vectors[own]
+        own = own[np.argsort(-(vectors @ unit(vectors.sum(axis=0))), kind="stable")]
+        cited = tuple(collection.cite(row, [theme.id]) for row in own.tolist())
+        examples = tuple(sentence.text for sentence in cited[:3])
+        about = replace(theme, count=int(collection.copies[own].sum()), examples=examples)
+        groups[group].append(Lead(**asdict(about), score=round(score, 3), sentences=cited))
+    return {name: tuple(sorted(own, key=lambda lead: -lead.score)) for name, own in groups.items()}
+
+
+def _beyond(analysis: Analysis, query: Floats) -> Analysis:
+    """Fade the query, or sentences would be grouped by how they word it, and not what they add."""
+
+    def faded(vectors: Floats) -> Floats:
+        return unit(vectors - _FADE * np.outer(vectors @ query, query))
+
+    return replace(analysis, vectors=faded(analysis.vectors), text_vectors=faded(analysis.text_vectors))
+
+
+def _known(analysis: Analysis, read: Collection, encoder: Encoder) -> Bools:
+    vectors = analysis.text_vectors
+    centred, known = centre(vectors, vectors), np.zeros(len(vectors), bool)
+    for batch in batches(read.texts):
+        seen = analyse(read.texts[batch], encoder, silent)
+        others: Floats = np.vstack([seen.text_vectors, seen.vectors])
+        known |= (vectors @ others.T >= _KNOWN).any(axis=1)
+        known |= (centred @ centre(others, vectors).T >= _KNOWN_CENTRED).any(axis=1)
+    return known

@@ -1,0 +1,125 @@
+"""An extractive summary of one document or many."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from polytheme.arrays import Floats
+from polytheme.clustering.frecca import frecca
+from polytheme.encoding.encoder import Encoder, EncoderChoice
+from polytheme.errors import check_choice
+from polytheme.language.analysis import analyse
+from polytheme.language.english import choose_encoder, needs_english
+from polytheme.options import LANGUAGES, SUMMARY_METHODS
+from polytheme.progress import Progress, silent
+from polytheme.selection.cover import REPEAT, Budget, Pool, count_words, cover, make_budget
+from polytheme.selection.shorten import best_statement
+from polytheme.similarity.aspects import Measure, read_bags
+from polytheme.summaries.collection import Collection, collect, find_sentence_themes
+from polytheme.summaries.relevance import bearing, check_query, sentence_relevance
+from polytheme.summaries.results import Citation, Summary
+
+_DEFAULT_WORDS = 100
+# How much an opening sentence gains, for each factor of e in its document's sentences.
+_LEAD = 2
+_FRECCA_SENTENCES, _FRECCA_CLUSTERS, _DAMPING = 400, 30, 0.95
+
+
+def summarize(
+    documents: str | Iterable[object],
+    words: int | None = None,
+    query: str | None = None,
+    *,
+    sentences: int | None = None,
+    method: str = "auto",
+    encoder: EncoderChoice = None,
+    language: str = "auto",
+    progress: Progress = silent,
+) -> Summary:
+    """Choose whole sentences that cover the documents' themes and repeat nothing.
+
+    Args:
+        documents: One text, or any iterable of texts.
+        words: The most words to use: 100, unless `sentences` is given.
+        query: Use only the sentences that bear on this.
+        sentences: The most sentences to use.
+        method: "auto", or "frecca" for the top-PageRank sentence of each cluster.
+    """
+    budget = make_budget(_DEFAULT_WORDS if words is sentences is None else words, sentences)
+    check_choice("method", method, SUMMARY_METHODS)
+    check_choice("language", language, LANGUAGES)
+    if query is not None:
+        check_query(query)
+    collection = collect(documents)
+    chosen = choose_encoder(collection.texts, encoder, language)
+    if method == "frecca" and not chosen.english:
+        raise needs_english("FRECCA")
+    if query is not None:
+        relevance = sentence_relevance(collection, query, chosen, progress)
+        collection = collection.only(np.flatnonzero(bearing(relevance)[collection.places[:, 0]]))
+        relevance = relevance[bearing(relevance)]
+        worth = dict(zip(collection.texts, np.square(relevance).tolist(), strict=True))
+    collection = collection.sampled(_FRECCA_SENTENCES if method == "frecca" else None)
+    if not collection.texts:
+        return Summary((), (), ())
+    analysis = analyse(collection.texts, chosen, progress)
+    themes, coding = find_sentence_themes(collection, analysis, chosen, "normal")
+    favour = _leads(collection) if query is None else np.array([*map(worth.get, collection.texts)])
+    pool = Pool(analysis, _voices(collection), coding.texts, favour)
+    rows = _by_pagerank(pool, budget, chosen) if method == "frecca" else cover(pool, budget)
+
+    def cite(row: int) -> Citation:
+        return collection.cite(row, (themes[n].id for n in coding.texts[[row]].indices.tolist()))
+
+    cited = [cite(row) for row in rows]
+    if not cited and analysis.sentences:
+        row, first, last = best_statement(pool, budget)
+        cited = [_narrowed(cite(row), first, last, collection)]
+    # A document's sentences keep their order, and the documents come in the order of their best.
+    ranks = {own.document: -n for n, own in enumerate(reversed(cited))}
+    cited.sort(key=lambda own: (ranks[own.document], own.start))
+    shown = {id for own in cited for id in own.themes}
+    covered, omitted = ([t for t in themes if (t.id in shown) == side] for side in (True, False))
+    return Summary(tuple(cited), tuple(covered), tuple(omitted))
+
+
+def _voices(collection: Collection) -> csr_array:
+    """Among many documents each is one voice. In one or two, each sentence is."""
+    texts, documents = collection.places[:, 0], collection.places[:, 1]
+    sources = documents if len(np.unique(documents)) > 2 else np.arange(len(texts))
+    return csr_array((np.ones(len(texts)), (sources, texts)))
+
+
+def _leads(collection: Collection) -> Floats:
+    """Writers put their point first, and the longer the text, the more that says."""
+    texts, documents, _, _, numbers = collection.places.T
+    favour = np.zeros(len(collection.texts))
+    sizes = np.bincount(documents)[documents]
+    np.maximum.at(favour, texts, 1 + _LEAD * np.log(sizes) / (1 + numbers))
+    return favour
+
+
+def _by_pagerank(pool: Pool, budget: Budget, encoder: Encoder) -> list[int]:
+    """Make a cluster for each sentence that fits, and take each one's top sentence that fits."""
+    texts, vectors = pool.analysis.texts, pool.analysis.text_vectors
+    lengths = np.array([count_words(text) for text in texts])
+    room = min(budget.sentences, budget.words / np.median(lengths), _FRECCA_CLUSTERS, len(texts))
+    similarity = Measure(encoder.encode_words).overall(read_bags(texts, encoder))
+    result = frecca(similarity, max(round(room), 1), damping=_DAMPING)
+    rows: list[int] = []
+    for cluster in np.argsort(-result.priors, kind="stable"):
+        fits = lengths <= budget.words - lengths[rows].sum()
+        fits &= (vectors @ vectors[rows].T < REPEAT).all(axis=1) & vectors.any(axis=1)
+        if fits.any():
+            rows.append(int(np.where(fits, result.pagerank[:, cluster], -1).argmax()))
+    return rows
+
+
+def _narrowed(whole: Citation, first: int, last: int, collection: Collection) -> Citation:
+    """Cite `whole.text[first:last]`. The document may have other spacing than that text."""
+    source = collection.documents[whole.document]
+    marks = [n for n in range(whole.start, whole.end) if not source[n].isspace()]
+    start, end = (len(whole.text[:edge].replace(" ", "")) for edge in (first, last))
+    return replace(whole, start=marks[start], end=marks[end - 1] + 1, text=whole.text[first:last])
