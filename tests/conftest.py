@@ -1,10 +1,12 @@
 import csv
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import polytheme as pt
+from polytheme.encoding.bert import Bert
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -21,3 +23,20 @@ def answers():
 @pytest.fixture(scope="session")
 def hotel(answers):
     return pt.find_themes(answers)
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """Work in an empty folder that has the examples."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(EXAMPLE.parent, "examples")
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """Count the texts that go through the encoder."""
+    sizes, run = [], Bert.run
+    monkeypatch.setattr(
+        Bert, "run", lambda self, ids, use: sizes.append(len(ids)) or run(self, ids, use)
+    )
+    return sizes

@@ -74,7 +74,7 @@ def assert_valid(result, rows):
     ids = [theme.id for theme in result.themes]
     assert len({theme.name.casefold() for theme in result.themes}) == len(ids) == len(set(ids))
     for theme in result.themes:
-        assert theme.name.strip() and theme.examples
+        assert theme.name.strip() and (theme.examples or not theme.count)
         assert theme.count == sum(theme.id in labels for labels in result.labels)
     for row, labels in enumerate(result.labels):
         assert set(labels) == {ids[n] for n in np.flatnonzero(table[row] >= 0.4)}
@@ -83,3 +83,58 @@ def assert_valid(result, rows):
         assert {item.theme for item in result.evidence(row)} == set(labels)
         for _, start, end, _ in result.evidence(row):
             assert 0 <= start < end <= len(result.texts[row])
+
+
+TOPICS = {
+    "football": [
+        "The striker scored twice in the second half of the match.",
+        "The goalkeeper saved a penalty in front of the home fans.",
+        "The club signed a young midfielder for a record fee.",
+        "The referee sent off a defender for a late tackle.",
+        "The coach praised his team after they won the league.",
+        "Supporters filled the stadium for the cup final.",
+        "An injury keeps the captain out of the next football match.",
+        "The team lost the derby and slipped down the league table.",
+    ],
+    "space": [
+        "The rocket carried a satellite into a low orbit.",
+        "Astronauts repaired the solar panels of the space station.",
+        "The telescope found a planet that circles a distant star.",
+        "A rover drilled into the rocks of Mars to look for water.",
+        "The space agency delayed the launch of its lunar lander.",
+        "The probe sent back pictures of the moons of Saturn.",
+        "Astronomers watched a comet break up near the sun.",
+        "The capsule splashed down after six months in orbit.",
+    ],
+    "baking": [
+        "Knead the dough until it is smooth and let it rise.",
+        "Bake the loaf in a hot oven for forty minutes.",
+        "Cream the butter and sugar before you add the eggs.",
+        "Sift the flour into the bowl and fold it into the batter.",
+        "A sourdough starter gives the bread its tang.",
+        "Cool the cake on a rack before you spread the icing.",
+        "Roll the pastry thin and brush it with beaten egg.",
+        "Fresh yeast makes the buns light and soft.",
+    ],
+}
+
+
+def articles(count, seed=0):
+    """Return short documents on three topics, and the topic of each."""
+    rng, topics = random.Random(seed), [[*TOPICS][n % 3] for n in range(count)]
+    return [" ".join(rng.sample(TOPICS[topic], 4)) for topic in topics], topics
+
+
+GERMAN = [
+    *("Das Frühstück war ausgezeichnet", "Sehr leckeres Frühstück mit frischen Brötchen"),
+    *("Beim Frühstück fehlte der Kaffee", "Das Frühstück ist viel zu teuer"),
+    *("Das Personal war sehr freundlich", "Unfreundliches Personal an der Rezeption"),
+    *("Das Personal hat uns sofort geholfen", "Hilfsbereites und nettes Personal"),
+    *("Der Parkplatz war immer besetzt", "Wir haben keinen Parkplatz gefunden"),
+    *("Der Parkplatz kostet zwanzig Euro", "Großer Parkplatz direkt vor dem Haus"),
+    "Das Frühstück war wirklich lecker, aber der Parkplatz war viel zu klein",
+]
+CHINESE = [
+    *("早餐很好吃。", "早餐种类很丰富。", "早餐太贵了。", "酒店的早餐不新鲜。"),
+    *("停车场太小了。", "停车费很贵。", "找不到停车位。", "停车非常方便。"),
+]

@@ -3,7 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from polytheme.themes.coding import Coding, Rule
+from polytheme.reading.values import Rows
+from polytheme.themes.coder import Coder
+from polytheme.themes.coding import Coding
 from polytheme.themes.model import Model
 from polytheme.themes.result import Result
 from polytheme.themes.theme import Theme
@@ -34,8 +36,8 @@ def make_result(names, rows, examples=None):
         np.array(owners, np.int64),
         np.array(spans, np.int64).reshape(-1, 2),
     )
-    model = Model(themes, (), None, Rule(), None, (), max(names, default=0))
-    return Result(model, texts, np.arange(len(rows)), coding)
+    model = Model(themes, (), Coder(None), (), max(names, default=0))
+    return Result(model, Rows(texts, list(texts), np.arange(len(rows))), coding)
 
 
 def from_marks(marks):

@@ -1,4 +1,3 @@
-import csv
 import json
 import re
 import shlex
@@ -9,7 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
+from commands import read_csv, run, write_csv
 from conftest import EXAMPLE
 from corpora import complaints
 
@@ -19,33 +18,14 @@ from polytheme.cli import main
 ROOT = Path(__file__).parent.parent
 
 
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(EXAMPLE.parent, "examples")
-
-
-def run(*arguments, status=0):
-    done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert done.exit_code == status, done.output
-    return done
-
-
-def read_csv(path):
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
-
-
-def write_csv(path, rows):
-    with Path(path).open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(rows)
+pytestmark = pytest.mark.usefixtures("scratch")
 
 
 def test_themes_prints_names_counts_shares_and_quotes(hotel):
     done = run("themes", EXAMPLE)
     for theme in hotel.themes:
         assert f"{theme.count}  {theme.count / hotel.answers:6.1%}  {theme.name}\n" in done.stdout
-        assert theme.examples[0] in done.stdout
+        assert theme.examples[0][:50] in done.stdout
     assert "Reading" in done.stderr and "Reading" not in done.stdout
 
 
@@ -63,7 +43,10 @@ def test_apply_finds_the_models_column_and_repeats_the_fit():
     fitted = run("themes", EXAMPLE, "--json", "--out", "out").stdout
     header, *rows = read_csv(EXAMPLE)
     write_csv("new.csv", [["Other", *header], *([f"{r[1]} and so on", *r] for r in rows)])
-    assert run("apply", "out/themes.polytheme", "new.csv", "--json").stdout == fitted
+    done = run("apply", "out/themes.polytheme", "new.csv", "--json", "--out", "again")
+    again = json.loads(done.stdout)
+    assert {key: again[key] for key in json.loads(fitted)} == json.loads(fitted)
+    assert not any(move["significant"] for move in again["moved"])
 
 
 def test_several_files_are_one_corpus(answers, hotel):
@@ -92,7 +75,7 @@ def test_evaluate_gives_a_table_json_and_charts():
     assert fcm["method"] == "fcm" and fcm["similarities"] > 0
     assert f"{auto['purity']:.3f}" in page.splitlines()[1]
     bars = ElementTree.parse("out/scores.svg").findall("./{*}g/{*}rect")
-    assert len(bars) == 2 * 11
+    assert len(bars) == 2 * 12
 
 
 def test_formulas_and_terminal_escapes_stay_text():

@@ -11,6 +11,7 @@ import pytest
 from corpora import UNRELATED, assert_same_coding, assert_valid, complaints, names_of
 
 import polytheme as pt
+from polytheme.findings import study
 from polytheme.output.records import to_json
 from polytheme.output.terminal import listing
 
@@ -20,8 +21,8 @@ def test_a_handful_of_texts_gives_a_result_that_every_output_handles(count, tmp_
     texts = complaints(count or 1)[0][:count]
     result = pt.find_themes(texts)
     assert_valid(result, count)
-    assert f"{count} answer" in listing(result, 80)
-    assert len(json.loads(to_json(result, "text"))["rows"]) == count
+    assert f"{count} answer" in listing(study(result, question="text"), 80)
+    assert len(json.loads(to_json(study(result, question="text")))["rows"]) == count
     result.model.save(tmp_path / "model")
     assert_same_coding(result, pt.load(tmp_path / "model").assign(texts))
 
@@ -35,7 +36,7 @@ def test_unrelated_sentences_have_no_themes():
     result = pt.find_themes(UNRELATED)
     assert result.themes == ()
     assert result.status == ("uncoded",) * 12
-    assert listing(result, 80).startswith("No themes in 12 answers")
+    assert listing(study(result, question="text"), 80).startswith("No themes in 12 answers")
 
 
 NEAR_COPIES = [

@@ -13,7 +13,7 @@ from openpyxl.utils.escape import unescape
 from synthetic import from_marks, make_result, stay
 
 from polytheme.errors import OutputError
-from polytheme.files import replacing
+from polytheme.files import write_whole
 from polytheme.findings import Column, Earlier, study
 from polytheme.output import workbook
 from polytheme.output.records import to_json, write_coded
@@ -204,6 +204,10 @@ def test_rows_and_columns_past_the_limits_go_on_to_further_sheets(tmp_path, monk
 
 def test_a_workbook_that_cannot_be_written_is_an_output_error(tmp_path):
     own = study(stay(), question="q")
-    with pytest.raises(OutputError, match="Cannot write"), replacing(tmp_path / "b.xlsx") as path:
+
+    def write(path):
         path.mkdir()
         workbook.write_workbook(path, table_of(own), own)
+
+    with pytest.raises(OutputError, match="Cannot write"):
+        write_whole({tmp_path / "b.xlsx": write})

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polytheme as pt
-from polytheme.themes import coding, units
+from polytheme.language import analysis
+from polytheme.themes import sample
 
 
 def test_the_example_has_its_subjects_as_themes(hotel, answers):
@@ -54,8 +55,8 @@ def test_new_texts_are_coded_and_off_topic_ones_are_not(hotel):
 
 
 def test_texts_outside_the_sample_take_the_same_route(monkeypatch):
-    monkeypatch.setattr(units, "_SAMPLE", (100, 100))
-    monkeypatch.setattr(coding, "_BATCH", 64)
+    monkeypatch.setattr(sample, "_TEXTS", (100, 100))
+    monkeypatch.setattr(analysis, "_BATCH_TEXTS", 64)
     texts, subjects = complaints(300)
     result = pt.find_themes(texts, 4)
     assert_valid(result, 300)

@@ -17,51 +17,49 @@ from polytheme.errors import (
 
 if TYPE_CHECKING:
     from polytheme import metrics
+    from polytheme.clustering.frecca import frecca
     from polytheme.concepts.index import ConceptIndex
     from polytheme.concepts.matches import Match
     from polytheme.documents.cluster import cluster_documents
-    from polytheme.themes.theme import Net
     from polytheme.encoding.memory import remembering
-    from polytheme.summaries.summarize import summarize
-    from polytheme.summaries.mine import mine
-    from polytheme.summaries.results import Summary
-    from polytheme.summaries.results import Mined
-    from polytheme.clustering.frecca import frecca
+    from polytheme.find import find_themes
     from polytheme.similarity.compare import compare, compare_all
-    from polytheme.themes.find import find_themes
+    from polytheme.summaries.mine import mine
+    from polytheme.summaries.results import Mined, Summary
+    from polytheme.summaries.summarize import summarize
     from polytheme.themes.model import Model, load
     from polytheme.themes.result import Evidence, Result
-    from polytheme.themes.theme import Theme
+    from polytheme.themes.theme import Net, Theme
 
 __all__ = [
-    "ConceptIndex",
-    "Match",
-    "cluster_documents",
-    "Net",
-    "remembering",
-    "summarize",
-    "mine",
-    "Summary",
-    "Mined",
-    "IndexFileError",
-    "LanguageWarning",
     "CollapseError",
     "CollapseWarning",
+    "ConceptIndex",
     "EncoderError",
     "Evidence",
+    "IndexFileError",
     "InputError",
+    "LanguageWarning",
+    "Match",
+    "Mined",
     "Model",
     "ModelFileError",
+    "Net",
     "OutputError",
     "PolythemeError",
     "Result",
+    "Summary",
     "Theme",
+    "cluster_documents",
     "compare",
     "compare_all",
     "find_themes",
     "frecca",
     "load",
     "metrics",
+    "mine",
+    "remembering",
+    "summarize",
 ]
 __version__ = "0.1.0"
 
@@ -79,7 +77,7 @@ _HOMES = {
     "cluster_documents": "documents.cluster",
     "compare": "similarity.compare",
     "compare_all": "similarity.compare",
-    "find_themes": "themes.find",
+    "find_themes": "find",
     "frecca": "clustering.frecca",
     "load": "themes.model",
     "mine": "summaries.mine",

@@ -45,4 +45,4 @@ def group_sums(rows: Floats, groups: Ints, weights: Floats | Ints, count: int) -
 
 def runs(starts: Ints, sizes: Ints) -> Ints:
     """Return the numbers of several ranges, one range after the other."""
-    return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    return np.asarray(np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum()))

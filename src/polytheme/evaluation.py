@@ -4,14 +4,17 @@ import sys
 import time
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from typing import Any
 
 from polytheme import metrics
-from polytheme.errors import CollapseError, InputError
-from polytheme.options import MOST_THEMES
+from polytheme.documents.cluster import cluster_documents
+from polytheme.errors import CollapseError, InputError, check_choice
+from polytheme.find import find_themes
+from polytheme.options import DOCUMENT_METHODS, METHODS, MOST_THEMES
 from polytheme.progress import Progress
-from polytheme.themes.find import find_themes
+from polytheme.themes.result import Result
 
 
 def evaluate(
@@ -19,9 +22,12 @@ def evaluate(
     codes: Sequence[Sequence[str]],
     methods: Sequence[str],
     progress: Progress,
+    documents: bool = False,
+    similarity: str = "concepts",
+    n_themes: int | None = None,
     **settings: Any,
 ) -> list[dict[str, Any]]:
-    """Return each method's measures on the rows that have codes. `settings` go to find_themes."""
+    """Return each method's measures on the rows that have codes. `settings` go to each run."""
     rows = [row for row, own in enumerate(codes) if own]
     texts, codes = [texts[row] for row in rows], [codes[row] for row in rows]
     count = len({code for own in codes for code in own})
@@ -30,22 +36,29 @@ def evaluate(
             f"The labels have {count:,} distinct values in {len(rows):,} rows. "
             "Name a column of categories with --labels."
         )
-    settings["n_themes"] = settings.get("n_themes") or count
+    for method in methods:
+        check_choice("method", method, DOCUMENT_METHODS if documents else METHODS)
     scores = []
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         for done, method in enumerate(methods):
             progress("Evaluating", done, len(methods))
-            scores.append(pool.submit(_measure, texts, codes, method, settings).result())
+            paper: dict[str, Any] = (
+                {"similarity": similarity} if documents and method != "auto" else {}
+            )
+            task = cluster_documents if documents else find_themes
+            run = partial(task, texts, n_themes or count, method=method, **settings, **paper)
+            scores.append(pool.submit(_measure, run, codes).result())
     return scores
 
 
-def _measure(
-    texts: Sequence[object], codes: Sequence[Sequence[str]], method: str, settings: dict[str, Any]
-) -> dict[str, Any]:
-    find_themes([], encoder=settings.get("encoder"))  # loads the encoder before the clock starts
+def _measure(run: "partial[Result]", codes: Sequence[Sequence[str]]) -> dict[str, Any]:
+    method = run.keywords["method"]
+    find_themes(
+        [], encoder=run.keywords.get("encoder")
+    )  # loads the encoder before the clock starts
     wall, cpu = time.perf_counter(), time.process_time()
     try:
-        result = find_themes(texts, method=method, **settings)
+        result = run()
     except CollapseError:
         return {"method": method, "collapsed": True}
     cost = {
@@ -61,7 +74,14 @@ def _measure(
         if len(own) == 1
     ]
     classes, clusters = [c for c, _ in single], [w for _, w in single]
-    hard = (metrics.accuracy, metrics.f_measure, metrics.purity, metrics.entropy, metrics.v_measure)
+    hard = (
+        metrics.accuracy,
+        metrics.f_measure,
+        metrics.class_f_measure,
+        metrics.purity,
+        metrics.entropy,
+        metrics.v_measure,
+    )
     return {
         "method": method,
         "collapsed": False,

@@ -39,6 +39,14 @@ def f_measure(classes: Labels, clusters: Labels) -> float:
     return 2 * both / (in_class + in_cluster) if in_class + in_cluster else 1.0
 
 
+def class_f_measure(classes: Labels, clusters: Labels) -> float:
+    """Each class's F with the cluster that suits it best, weighted by the size of the class."""
+    overlaps = _overlaps(classes, clusters)
+    sizes = overlaps.sum(axis=1)
+    best = (2 * overlaps / np.add.outer(sizes, overlaps.sum(axis=0))).max(axis=1)
+    return float(best @ sizes / sizes.sum())
+
+
 def v_measure(classes: Labels, clusters: Labels) -> float:
     """The harmonic mean of homogeneity and completeness."""
     overlaps = _overlaps(classes, clusters)

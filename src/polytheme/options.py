@@ -21,6 +21,7 @@ DOCUMENT_METHODS = ("auto", "ward", "complete", "single-pass", "knn")
 SIMILARITIES = ("concepts", "tf", "ctf", "tfidf")
 SUMMARY_METHODS = ("auto", "frecca")
 LANGUAGES = ("auto", "english", "other")
+MODEL_FILE = "themes.polytheme"
 MOST_THEMES = 1000
 THETA = 0.2  # two words match when their similarity exceeds this
 

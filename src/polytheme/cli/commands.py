@@ -1,15 +1,24 @@
 """The commands and their options. Heavy modules load only when a command runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 from polytheme import __version__
+from polytheme.cli import options as shared
+from polytheme.cli.options import PATH, one_of
 from polytheme.errors import PolythemeError
-from polytheme.options import ASPECTS, DETAILS, METHODS, THETA
-from polytheme.output.safe import printable
+from polytheme.options import (
+    ASPECTS,
+    DOCUMENT_METHODS,
+    METHODS,
+    SIMILARITIES,
+    SUMMARY_METHODS,
+    THETA,
+)
+from polytheme.safe import printable
 
 
 class _Commands(click.Group):
@@ -19,76 +28,139 @@ class _Commands(click.Group):
         except PolythemeError as error:
             raise click.UsageError(printable(str(error))) from error
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="polytheme")
 def main() -> None:
-    """Find the overlapping themes in text. Nothing leaves your machine."""
+    """Find the overlapping themes in text. Nothing leaves your machine.
+
+    An INPUT is a table, a document, a folder, or - for standard input.
+    """
 
 
-_PATH = click.Path(path_type=Path)
-_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 _count = click.option("--themes", "n_themes", metavar="K", type=int, help="How many to look for.")
-_seed = click.option("--seed", default=0, help="Another seed gives another valid result.")
-
-
-def _file_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = [
-        click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=_PATH),
-        click.option("--text", metavar="COLUMN", help="The column to read, if it is not clear."),
-        click.option("--out", metavar="DIR", type=_PATH, help="Write the result's files here."),
-        _json,
-        click.option("--encoder", metavar="NAME", help="A BERT-layout model's name or folder."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
-def _one_of(choices: Sequence[str]) -> "click.Choice[str]":
-    return click.Choice(choices, case_sensitive=False)
+_similarity = click.option(
+    "--similarity", type=one_of(SIMILARITIES), default="concepts", help="For the paper's methods."
+)
 
 
 @main.command()
-@_file_options
+@shared.files
 @_count
-@click.option("--detail", type=_one_of(DETAILS), default="normal", help="Fewer or more themes.")
-@click.option("--by", type=_one_of(ASPECTS), help="Find themes of one aspect alone.")
-@click.option("--method", type=_one_of(METHODS), default="auto", help="The clustering method.")
-@_seed
-def themes(
-    inputs: Sequence[Path], text: str | None, out: Path | None, as_json: bool, **settings: Any
-) -> None:
-    """Find the themes in CSV, TSV, JSON Lines or text files.
+@shared.detail
+@shared.breakdowns
+@shared.edits
+@click.option("--by", type=one_of(ASPECTS), help="Find themes of one aspect alone.")
+@click.option("--method", type=one_of(METHODS), default="auto", help="The clustering method.")
+@shared.language
+@shared.seed
+def themes(**options: Any) -> None:
+    """Find the themes in survey answers, reviews or tickets.
 
     \b
     Example:
-      polytheme themes answers.csv --out results
+      polytheme themes export.xlsx --group region --out results
     """
-    from polytheme.cli.job import Job
-    from polytheme.themes.find import find_themes
+    from polytheme.cli.themes import run_themes
 
-    with Job(inputs, text, out, as_json) as run:
-        run.finish(find_themes(run.texts, progress=run.progress, **settings))
+    run_themes(options)
 
 
 @main.command()
-@click.argument("model_file", metavar="MODEL", type=_PATH)
-@_file_options
-def apply(model_file: Path, encoder: str | None, **job: Any) -> None:
-    """Code new files with the themes of a saved model.
+@click.argument("model", metavar="MODEL", type=PATH)
+@shared.files
+@shared.breakdowns
+@shared.edits
+def apply(model: Path, **options: Any) -> None:
+    """Code a new wave with saved themes, and show what moved.
 
     \b
     Example:
-      polytheme apply results/themes.polytheme new.csv --out new-results
+      polytheme apply results new.xlsx --out new-results
     """
-    from polytheme.cli.job import Job
-    from polytheme.output.folder import MODEL
-    from polytheme.themes.model import load
+    from polytheme.cli.themes import run_apply
 
-    model = load(model_file / MODEL if model_file.is_dir() else model_file, encoder)
-    with Job(**job, question=model.question) as run:
-        run.finish(model.assign(run.texts, progress=run.progress))
+    run_apply(model, options)
+
+
+@main.command()
+@shared.files
+@click.option("--clusters", "--themes", "n_clusters", metavar="K", type=int, help="How many.")
+@shared.detail
+@shared.breakdowns
+@shared.edits
+@click.option("--method", type=one_of(DOCUMENT_METHODS), default="auto", help="The clusterer.")
+@_similarity
+@shared.language
+@shared.seed
+def documents(**options: Any) -> None:
+    """Group whole documents into overlapping clusters.
+
+    \b
+    Example:
+      polytheme documents articles/ --out results
+    """
+    from polytheme.cli.themes import run_documents
+
+    run_documents(options)
+
+
+@main.command()
+@click.argument("index", type=PATH)
+@shared.inputs
+@click.option("--add", is_flag=True, help="Also store the documents. This makes a new index.")
+@click.option("--id", metavar="COLUMN", help="The column of ids. Default: path and row.")
+@click.option("--top", metavar="N", type=click.IntRange(0), default=5, help="Matches to show.")
+def similar(index: Path, **options: Any) -> None:
+    """Show which stored documents each document resembles, and why.
+
+    \b
+    Example:
+      polytheme similar tickets.index archive/ --add
+      polytheme similar tickets.index new-ticket.txt
+    """
+    from polytheme.cli.lookups import run_similar
+
+    run_similar(index, **options)
+
+
+@main.command()
+@shared.files
+@click.option("--words", metavar="N", type=int, help="The most words. Default: 100.")
+@click.option("--sentences", metavar="N", type=int, help="The most sentences.")
+@click.option("--query", metavar="Q", help="Use only what bears on this.")
+@click.option("--method", type=one_of(SUMMARY_METHODS), default="auto", help="How to choose.")
+@shared.language
+def summarize(**options: Any) -> None:
+    """Summarise one document or many, in their own sentences.
+
+    \b
+    Example:
+      polytheme summarize reviews.csv --words 50
+    """
+    from polytheme.cli.lookups import run_summarize
+
+    run_summarize(options)
+
+
+@main.command()
+@click.argument("query")
+@shared.files
+@click.option("--known", metavar="FILE", type=PATH, multiple=True, help="What you have read.")
+@shared.language
+def mine(query: str, known: Sequence[Path], **options: Any) -> None:
+    """Show what the documents on a query say, beyond the query.
+
+    \b
+    Example:
+      polytheme mine "battery life" reviews/ --known notes.txt
+    """
+    from polytheme.cli.lookups import run_mine
+
+    run_mine(query, known, options)
 
 
 @main.command()
@@ -96,8 +168,9 @@ def apply(model_file: Path, encoder: str | None, **job: Any) -> None:
 @click.argument("b")
 @click.option("--theta", default=THETA, help="Words match when their similarity exceeds this.")
 @click.option("--narrow", is_flag=True, help="Count only the properties inside noun phrases.")
-@_json
-def compare(a: str, b: str, theta: float, narrow: bool, as_json: bool) -> None:
+@shared.language
+@shared.as_json
+def compare(a: str, b: str, as_json: bool, **settings: Any) -> None:
     """Compare two sentences by their objects, properties and behaviours.
 
     \b
@@ -108,36 +181,31 @@ def compare(a: str, b: str, theta: float, narrow: bool, as_json: bool) -> None:
     from polytheme.output.comparison import comparison_json, comparison_listing
     from polytheme.similarity.compare import compare
 
-    comparison = compare(a, b, theta=theta, narrow=narrow)
+    comparison = compare(a, b, **settings)
     show(comparison_json(comparison) if as_json else comparison_listing(comparison))
 
 
 @main.command()
-@_file_options
+@shared.files
 @click.option("--labels", metavar="COLUMN", required=True, help="The column of known labels.")
+@click.option("--documents", is_flag=True, help="Cluster the texts as whole documents.")
 @click.option(
-    "--method", "methods", type=_one_of(METHODS), multiple=True, help="Repeat it. Default: all."
+    "--method",
+    "methods",
+    type=one_of([*METHODS, *DOCUMENT_METHODS[1:]]),
+    multiple=True,
+    help="Repeat it. Default: all.",
 )
+@_similarity
 @_count
-@_seed
-def evaluate(
-    inputs: Sequence[Path],
-    text: str | None,
-    out: Path | None,
-    as_json: bool,
-    labels: str,
-    methods: Sequence[str],
-    **settings: Any,
-) -> None:
+@shared.seed
+def evaluate(labels: str, **options: Any) -> None:
     """Score clustering methods against known labels.
 
     \b
     Example:
       polytheme evaluate coded.csv --labels topic --method auto --method frecca --out scores
     """
-    from polytheme.cli.job import Job
-    from polytheme.evaluation import evaluate
+    from polytheme.cli.lookups import run_evaluate
 
-    with Job(inputs, text, out, as_json, labels=labels) as run:
-        chosen = list(dict.fromkeys(methods or METHODS))
-        run.finish_scores(evaluate(run.texts, run.codes, chosen, run.progress, **settings))
+    run_evaluate(labels, options)

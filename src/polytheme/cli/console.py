@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from polytheme.output.safe import printable
+from polytheme.safe import printable
 
 
 def show(page: str) -> None:

@@ -23,7 +23,7 @@ def as_cosines(similarity: Floats) -> Floats:
 def run_classic(method: str, cosines: Floats, count: int, seed: int) -> Partition:
     """Part items into `count` clusters, or as near to that as the method comes."""
     if len(cosines) < 2:
-        labels = np.zeros(len(cosines), np.int64)
+        labels: Ints = np.zeros(len(cosines), np.int64)
     elif method in ("ward", "complete"):
         labels = _agglomerate(cosines, method, count)
     else:

@@ -19,7 +19,7 @@ _FEWEST_CELLS, _CELLS_PER_CLUSTER = 300, 3
 # links inside its clusters, they are blurred or distinct, and so fewer or more are taken.
 _USUAL_RATE = 1.2
 _INSIDE, _RATES = (0.72, 0.80), (0.45, 1.6)
-_SMALL_RATE = 1.4
+_SIZES, _SMALL_RATES = (60, 300, 1000, 5000), (1.15, 1.4, 1.4)
 
 
 def fit_scorer(
@@ -75,5 +75,5 @@ def _rate(graph: csr_array, hierarchy: Hierarchy, regions: float) -> float:
     labels, links = hierarchy.cut(max(round(_USUAL_RATE * regions), 1)), graph.tocoo()
     inside = links.data[labels[links.row] == labels[links.col]].sum() / links.data.sum()
     # A small graph has few regions already, and says little about how distinct they are.
-    trust = np.interp(np.log10(len(labels)), [3, 3.7], [0, 1])
-    return float(_SMALL_RATE + trust * (np.interp(inside, _INSIDE, _RATES) - _SMALL_RATE))
+    rates = [*_SMALL_RATES, np.interp(inside, _INSIDE, _RATES)]
+    return float(np.interp(np.log(len(labels)), np.log(_SIZES), rates))

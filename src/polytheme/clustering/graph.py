@@ -12,7 +12,7 @@ _SELF_LOOP = 0.3
 
 def neighbour_count(items: int) -> int:
     """Return how many neighbours to link: fewer in a small corpus, whose themes are small."""
-    return min(items, int(np.clip(0.45 * np.sqrt(items), 4, 20)))
+    return min(items, int(np.interp(np.sqrt(items), [5, 8, 45], [4, 6, 20])))
 
 
 def centre(vectors: Floats, corpus: Floats) -> Floats:
@@ -36,7 +36,9 @@ def nearest(
     return found, cosines
 
 
-def build_graph(vectors: Floats, centred: Floats, groups: Ints, counts: Ints, space: Space) -> csr_array:
+def build_graph(
+    vectors: Floats, centred: Floats, groups: Ints, counts: Ints, space: Space
+) -> csr_array:
     """Link near neighbours with locally scaled weights, joined by a fuzzy union as in UMAP.
 
     Items of one group are not linked. An item that has copies is linked to itself.

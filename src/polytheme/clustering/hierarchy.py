@@ -33,7 +33,7 @@ def build_hierarchy(
     """Part unit vectors into cells around random ones, and merge the cells."""
     seeds = vectors[rng.permutation(len(vectors))[:cell_count]]
     cells = settle(vectors, weights, (vectors @ seeds.T).argmax(axis=1), _CELL_ROUNDS)
-    sizes = np.bincount(cells, weights)
+    sizes = np.bincount(cells, weights).astype(np.float64)
     # On this grid the products below are exact, whatever the number of threads.
     means = group_sums(vectors, cells, weights, len(sizes)) / sizes[:, None]
     means = np.rint(means * 2**16) / 2**16

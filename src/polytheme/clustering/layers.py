@@ -55,14 +55,15 @@ def score(layers: Sequence[Layer], vectors: Floats) -> tuple[Floats, Floats]:
 
 def keep_for_the_rest(layers: Sequence[Layer], memberships: Floats, threshold: float) -> None:
     """Take the clusters of a "rest" layer, and their parts, from texts that have a label."""
-    first, closed, labelled = 0, list[int](), np.zeros(len(memberships), bool)
+    first, closed, labelled = 0, list[int](), np.empty(0, np.int64)
     for layer in layers:
         if layer.kind == "rest":
-            labelled = (memberships[:, list(layer.columns)] >= threshold).any(axis=1)
+            best = memberships[:, list(layer.columns)].max(axis=1, initial=0)
+            labelled = np.flatnonzero(best >= threshold)
         if layer.kind == "rest" or (layer.kind == "within" and {*layer.columns} <= {*closed}):
             closed += range(first, first + layer.width)
         first += layer.width
-    memberships[np.ix_(labelled, closed)] = 0
+    memberships[labelled[:, None], closed] = 0
 
 
 def _taught(lessons: Scorer, vectors: Floats, memberships: Floats) -> Floats:

@@ -57,9 +57,7 @@ def join_rewordings(vectors: Floats, labels: Ints) -> Ints:
     return renumbered(target[labels])
 
 
-def part_strays(
-    graph: csr_array, vectors: Floats, labels: Ints, cells: Ints, space: Space
-) -> Ints:
+def part_strays(graph: csr_array, vectors: Floats, labels: Ints, cells: Ints, space: Space) -> Ints:
     """Give new labels, after the others, to small islands that are unrelated to their cluster.
 
     A hierarchy must put them somewhere, and they would be coded with a theme that is not theirs.

@@ -148,7 +148,11 @@ def _read(
 ) -> Iterator[tuple[Id, Concepts]]:
     """Check all texts and ids, before any is stored."""
     texts = read_rows(values).texts
-    keys = [*range(len(texts))] if ids is None and not unique else [*map(_checked, () if ids is None else ids)]
+    keys = (
+        [*range(len(texts))]
+        if ids is None and not unique
+        else [*map(_checked, () if ids is None else ids)]
+    )
     if len(keys) != len(texts) or (unique and len(set(keys)) < len(keys)):
         raise InputError(
             f"There are {len(texts):,} texts and {len(set(keys)):,} different ids. "

@@ -57,7 +57,9 @@ class DocumentReader:
             words = [Counter(keywords(text[start:end])) for start, end in spans]
             totals.append(_total(words))
             for section, chosen in self._choose(text, spans, words, totals[-1]):
-                rows.append((owner, *spans[chosen[0]], spans[section[-1]][1] - spans[section[0]][0]))
+                rows.append(
+                    (owner, *spans[chosen[0]], spans[section[-1]][1] - spans[section[0]][0])
+                )
                 joined = " ".join(text[slice(*spans[n])] for n in sorted(chosen))
                 passages.append(_NOISE.sub("", joined))
                 bags.append(_total([words[n] for n in section]))

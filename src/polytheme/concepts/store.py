@@ -175,9 +175,10 @@ class Store:
 
     def postings(self, concepts: list[int], document: int | None) -> Floats:
         """Return rows of (concept, document, ctf, span, strength), ordered by concept."""
+        only = "" if document is None else f"AND document = {document}"
         rows = self._db.execute(
-            f"SELECT concept, document, ctf, span, strength FROM postings WHERE concept IN {_LISTED}"
-            f" {'' if document is None else f'AND document = {document}'} ORDER BY concept",
+            "SELECT concept, document, ctf, span, strength FROM postings "
+            f"WHERE concept IN {_LISTED} {only} ORDER BY concept",
             [json.dumps(concepts)],
         )
         return np.fromiter(chain.from_iterable(rows), np.float64).reshape(-1, 5)

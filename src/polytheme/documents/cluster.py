@@ -51,7 +51,9 @@ def cluster_documents(
     options = Options(n_clusters, seed, detail, None, method, language, DOCUMENT_METHODS)
     check_choice("similarity", similarity, SIMILARITIES)
     if method == "auto" and similarity != "concepts":
-        raise InputError(f"The similarity {similarity!r} needs one of the paper's methods. Add one.")
+        raise InputError(
+            f"The similarity {similarity!r} needs one of the paper's methods. Add one."
+        )
     rows = read_rows(texts)
     chosen = choose_encoder(rows.distinct, encoder, language)
     if method != "auto" and not chosen.english:
@@ -66,7 +68,9 @@ def cluster_documents(
         vectors, places, copies = sample.units(seed)
         count = n_clusters
         if method == "auto" or count is None:
-            scorer, partition = fit_scorer(vectors, places, copies, count, detail, seed, blank.space)
+            scorer, partition = fit_scorer(
+                vectors, places, copies, count, detail, seed, blank.space
+            )
             if method == "auto" or not (count := scorer.votes.shape[1]):
                 return fresh(blank.under(Layer(scorer)), partition)
         concepts = read_concepts([sample.texts[row] for row in places], progress=progress)

@@ -43,17 +43,22 @@ def numbers(column: Column[float]) -> Floats:
     return np.array([np.nan if value is None else value for value in column.values], np.float64)
 
 
-def answer_weights(column: Column[float] | None, answered: Bools) -> Floats:
-    """Return each row's weight. It is 0 where the row is no answer, or has no weight."""
-    if column is None:
-        return answered.astype(np.float64)
+def check_weights(column: Column[float]) -> Column[float]:
+    """Refuse a negative or infinite weight."""
     weights = numbers(column)
     if len(wrong := np.flatnonzero((weights < 0) | np.isinf(weights))):
         raise InputError(
             f"The weight in row {wrong[0] + 1:,} of {column.name!r} is {weights[wrong[0]]:g}. "
             "A weight is a finite number, 0 or more: correct it, or choose another column."
         )
-    weights = np.nan_to_num(weights) * answered
+    return column
+
+
+def answer_weights(column: Column[float] | None, answered: Bools) -> Floats:
+    """Return each row's weight. It is 0 where the row is no answer, or has no weight."""
+    if column is None:
+        return answered.astype(np.float64)
+    weights = np.nan_to_num(numbers(check_weights(column))) * answered
     if answered.any() and not weights.any():
         raise InputError(
             f"No answer has a weight above 0 in {column.name!r}. Choose another column."

@@ -5,10 +5,10 @@ import zlib
 from collections.abc import Sequence
 from heapq import nsmallest
 
-from polytheme.encoding.bert import open_bert
 from polytheme.encoding.encoder import Encoder, EncoderChoice, open_encoder
-from polytheme.errors import InputError
+from polytheme.errors import InputError, check_choice
 from polytheme.language.sentences import clean
+from polytheme.options import LANGUAGES
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _JUDGED, _CHARACTERS = 400, 1000
@@ -18,11 +18,11 @@ _FOREIGN_SHARE = 0.3
 _FEWEST_BYTES = 24
 
 
-def foreign_language(texts: Sequence[str]) -> str | None:
+def foreign_language(texts: Sequence[str], choice: EncoderChoice = None) -> str | None:
     """Return the ISO code of the language that much of a corpus is in, unless that is English."""
     heads = (clean(text[:_CHARACTERS]) for text in texts)
     sample = nsmallest(_JUDGED, heads, key=lambda text: (zlib.crc32(text.encode()), text))
-    knows = open_bert().knows
+    knows = open_encoder(choice).reader.knows
     words = [own for text in sample if (own := _WORD.findall(text.lower()))]
     odd = [" ".join(own) for own in words if sum(map(knows, own)) < _KNOWN * len(own)]
     joined = " ".join(odd)
@@ -35,10 +35,15 @@ def foreign_language(texts: Sequence[str]) -> str | None:
     return None if code == "en" else code
 
 
-def choose_encoder(texts: Sequence[str], choice: EncoderChoice, language: str = "auto") -> Encoder:
+def is_english(texts: Sequence[str], language: str, choice: EncoderChoice = None) -> bool:
+    """Judge a corpus, unless the user has said."""
+    check_choice("language", language, LANGUAGES)
+    return foreign_language(texts, choice) is None if language == "auto" else language == "english"
+
+
+def choose_encoder(texts: Sequence[str], choice: EncoderChoice, language: str) -> Encoder:
     """Return the user's encoder, or else the one that suits the texts' language."""
-    english = foreign_language(texts) is None if language == "auto" else language == "english"
-    return open_encoder(choice, english=english)
+    return open_encoder(choice, english=is_english(texts, language, choice))
 
 
 def needs_english(what: str) -> InputError:

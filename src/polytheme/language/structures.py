@@ -71,15 +71,11 @@ def _lower_relative_clauses(tree: Tree) -> None:
 
 def _of_copula(tree: Tree, attribute: int) -> Iterator[Argument]:
     """In "the room was dirty" the parse hangs everything on "dirty"."""
-    # What follows an adjective completes it: "proud of you", "easy to use".
-    inside = tree.children(attribute, "obl", "xcomp", "ccomp") * (tree.tags[attribute] == "ADJ")
-    inside = [word for word in inside if word > attribute]
-    degree = [
-        word
-        for word in tree.children(attribute, "advmod")
-        if word == attribute - 1 and tree.tags[attribute] == "ADJ" and tree.lemmas[word] != "not"
-    ]
-    arguments = [a for a in _of_clause(tree, attribute) if a.head not in inside + degree]
+    # These are part of an adjective's phrase: "proud of you", "easy to use", "very small".
+    inside = [w for w in tree.children(attribute, "obl", "xcomp", "ccomp") if w > attribute]
+    inside += [w for w in tree.children(attribute, "advmod") if w == attribute - 1]
+    inside = [w for w in inside if tree.tags[attribute] == "ADJ" and tree.lemmas[w] != "not"]
+    arguments = [own for own in _of_clause(tree, attribute) if own.head not in inside]
     apart = [*tree.children(attribute, *_BESIDE, "aux"), *(a.head for a in arguments)]
     joined = [word for word in tree.children(attribute, "conj") if not _is_clause(tree, word)]
     yield from (a._replace(role="subject") if a.role == "agent" else a for a in arguments)
@@ -96,9 +92,8 @@ def _of_clause(tree: Tree, head: int) -> Iterator[Argument]:
     if tree.relations[first] in _CLAUSES:
         # A modified noun is an argument of its participle or relative clause.
         named = any(tree.lemmas[word] not in _RELATIVES for word in subjects)
-        if first == head or not subjects:
-            if tree.relations[first] == "acl:relcl" or not named:
-                yield _modified(tree, first, "patient" if named else role)
+        if not named or (first == head and tree.relations[head] == "acl:relcl"):
+            yield _modified(tree, first, "patient" if named else role)
     elif not subjects and (subject := _understood_subject(tree, head)) is not None:
         clause = tree.relations[subject] in _CLAUSES
         yield _modified(tree, subject, role) if clause else _shared(tree, subject, role)
@@ -127,7 +122,7 @@ def _understood_subject(tree: Tree, head: int) -> int | None:
     while tree.relations[head] in ("conj", "xcomp", "advcl"):
         controlled = tree.relations[head] == "xcomp"
         head = tree.heads[head]
-        if objects := tree.children(head, "obj", "iobj") * controlled:
+        if controlled and (objects := tree.children(head, "obj", "iobj")):
             return objects[0]
         subjects = tree.children(head, *_SUBJECTS)
         if tree.relations[head] in _CLAUSES and all(tree.lemmas[w] in _RELATIVES for w in subjects):

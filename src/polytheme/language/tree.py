@@ -4,9 +4,9 @@ from bisect import insort
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
-from polytheme.language.parsing import Sentence
 from polytheme.language.lemmas import lemma
 from polytheme.language.parser import RELATIONS, TAGS
+from polytheme.language.parsing import Sentence
 
 NOUNS = ("NOUN", "PROPN")
 _NEGATIONS = ("not", "never", "no", "cant", "wont", "cannot")
@@ -25,7 +25,8 @@ class Tree:
     """Words are numbered from 0. Phrases are lists of those numbers, in sentence order."""
 
     def __init__(self, sentence: Sentence, is_word: Callable[[str], bool]) -> None:
-        tags, self.heads, relations = sentence.tree.T.tolist()
+        tags, heads, relations = sentence.tree.T.tolist()
+        self.heads: list[int] = heads
         self.spans = sentence.spans.tolist()
         self.forms = [sentence.text[start:end] for start, end in self.spans]
         self.tags = [TAGS[tag] for tag in tags]

@@ -2,7 +2,7 @@
 
 import json
 
-from polytheme.output.safe import printable
+from polytheme.safe import printable
 from polytheme.similarity.compare import Comparison
 
 

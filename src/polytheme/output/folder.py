@@ -1,43 +1,104 @@
-"""The results folder of `--out`."""
+"""The results folder of `--out`. It knows what it wrote, so a user's changes are never lost."""
 
+import hashlib
 import json
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 from polytheme.errors import OutputError
-from polytheme.files import replacing
-from polytheme.output.records import write_coded
-from polytheme.output.scores import Scores, score_charts
-from polytheme.reading.table import Table
-from polytheme.themes.model import Model
-from polytheme.themes.result import Result
+from polytheme.files import Writer, write_whole
+from polytheme.options import MODEL_FILE
 
-MODEL, CODED = "themes.polytheme", "coded.csv"
-SCORES, CHARTS = "scores.json", "scores.svg"
+CODED, WORKBOOK, CODEBOOK, REPORT = "coded.csv", "coded.xlsx", "codebook.csv", "report.html"
+SCORES, CHARTS, SUMMARY = "scores.json", "scores.svg", "summary.txt"
+_OURS = (MODEL_FILE, CODED, WORKBOOK, CODEBOOK, REPORT, SCORES, SUMMARY)
+_STATE, _RECORD, _EARLIER = ".polytheme", "run.json", "earlier"
 
 
-def open_folder(folder: Path, inputs: Iterable[Path]) -> None:
-    """Make the folder before the work starts, and refuse to write over an input."""
-    for path in inputs:
-        if (folder / CODED).exists() and path.samefile(folder / CODED):
-            raise OutputError(f"Writing to {folder} would replace {path}. Choose another --out.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(
-            f"Cannot make the folder {folder}: {error.strerror}. Choose another --out."
-        ) from error
+def digest(path: Path) -> str:
+    """Return a file's hash."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write_folder(folder: Path, table: Table, result: Result, model: Model) -> None:
-    """Write the coded rows and the model. Both are complete before either replaces a file."""
-    with replacing(folder / MODEL) as model_file, replacing(folder / CODED) as coded_file:
-        write_coded(coded_file, table, result)
-        model.save(model_file)
+class Folder:
+    """A results folder, and the record of the run that last wrote it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.state = path, path / _STATE
+        self.record: dict[str, Any] = {"files": {}}
+        # Without a readable record, every file counts as the user's own.
+        with suppress(OSError, LookupError, TypeError, ValueError):
+            record = json.loads((self.state / _RECORD).read_bytes())
+            self.record = {**record, "files": dict(record["files"])}
+
+    def open(self, inputs: Iterable[Path], edits: Iterable[Path] = ()) -> None:
+        """Make the folder before the work starts, and refuse to write over an input.
+
+        `edits` may be files that an earlier run wrote here, since their content lives on.
+        """
+        ours = [self.path / name for name in _OURS if (self.path / name).is_file()]
+        foreign = [path for path in ours if path.name not in self.record["files"]]
+        for paths, targets in ((inputs, ours), (edits, foreign)):
+            for path in paths:
+                inside = targets and path.is_dir() and path.samefile(self.path)
+                if inside or (path.is_file() and any(map(path.samefile, targets))):
+                    raise OutputError(
+                        f"Writing to {self.path} would replace {targets[0] if inside else path}, "
+                        "which is an input. Choose another --out."
+                    )
+        try:
+            self.state.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise OutputError(
+                f"Cannot make the folder {self.path}: {error.strerror}. Choose another --out."
+            ) from error
+
+    def changed(self, name: str) -> bool:
+        """Whether a file is there, and is not as it was written."""
+        path = self.path / name
+        return path.is_file() and digest(path) != self.record["files"].get(name)
+
+    def edited(self, name: str) -> Path | None:
+        """Return a file that was written here, if it has been changed since."""
+        return self.path / name if name in self.record["files"] and self.changed(name) else None
+
+    def plan(
+        self, writers: Mapping[str, Writer], run: Mapping[str, Any], keep: Iterable[str] = ()
+    ) -> tuple[dict[Path, Writer], list[Path]]:
+        """Return what to write, and the copies that this makes of changed files and of `keep`."""
+        hashes = dict(self.record["files"])
+
+        def write(name: str, scratch: Path) -> None:
+            writers[name](scratch)
+            hashes[name] = digest(scratch)
+
+        def record(scratch: Path) -> None:
+            scratch.write_text(json.dumps({**self.record, **run, "files": hashes}))
+
+        saved = [name for name in writers if self.changed(name) or name in keep]
+        folder = next(own for n in count(1) if not (own := self.path / _EARLIER / str(n)).exists())
+        copies: dict[Path, Writer] = {folder / n: partial(_copy, self.path / n) for n in saved}
+        files: dict[Path, Writer] = {self.path / name: partial(write, name) for name in writers}
+        return {**copies, **files, self.state / _RECORD: record}, list(copies)
+
+    def write(self, texts: Mapping[str, str]) -> list[Path]:
+        """Write some text files, and return the copies made of changed ones."""
+        files, copies = self.plan({name: as_writer(text) for name, text in texts.items()}, {})
+        write_whole(files)
+        return copies
 
 
-def write_scores(folder: Path, scores: Scores) -> None:
-    """Write the scores of `evaluate` as JSON and as charts."""
-    with replacing(folder / SCORES) as data, replacing(folder / CHARTS) as picture:
-        data.write_text(json.dumps(scores, indent=2), encoding="utf-8")
-        picture.write_text(score_charts(scores), encoding="utf-8")
+def as_writer(text: str) -> Writer:
+    """Return a writer of a text."""
+    return lambda path: path.write_text(text, encoding="utf-8", errors="replace")
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)

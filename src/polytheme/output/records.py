@@ -4,14 +4,14 @@ import csv
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from datetime import date, time
 from pathlib import Path
 from typing import Any
 
 from polytheme.findings import Study, wording
 from polytheme.findings.results import Breakdown, Comparison, Share, Subject
-from polytheme.output.safe import inert
-from polytheme.reading.table import Table, fold
+from polytheme.reading.table import Table, cell_text
+from polytheme.safe import inert
+from polytheme.themes.frames import added_names
 
 Record = dict[str, Any]
 
@@ -117,14 +117,8 @@ def _comparison(study: Study, comparison: Comparison) -> Record:
 
 def coded_header(table: Table, study: Study) -> list[str]:
     """Return the table's columns, then "status", "themes", the themes and the nets."""
-    header = list(table.columns)
-    taken = set(map(fold, header))
-    for name in ("status", "themes", *(subject.name for subject in study.subjects)):
-        while fold(name) in taken:
-            name += " (coded)"
-        header.append(name)
-        taken.add(fold(name))
-    return header
+    wanted = ["status", "themes", *(subject.name for subject in study.subjects)]
+    return [*table.columns, *added_names(table.columns, wanted)]
 
 
 def coded_rows(table: Table, study: Study) -> Iterator[tuple[list[object], list[int]]]:
@@ -146,14 +140,4 @@ def write_coded(path: Path, table: Table, study: Study) -> None:
         writer = csv.writer(file)
         writer.writerow(map(inert, coded_header(table, study)))
         for cells, flags in coded_rows(table, study):
-            writer.writerow([*(inert(_cell_text(cell)) for cell in cells), *flags])
-
-
-def _cell_text(cell: object) -> str:
-    if cell is None or isinstance(cell, str):
-        return cell or ""
-    if isinstance(cell, date | time):
-        return cell.isoformat()
-    if isinstance(cell, int | float | list | dict):
-        return json.dumps(cell, ensure_ascii=False, default=str)
-    return str(cell)
+            writer.writerow([*(inert(cell_text(cell)) for cell in cells), *flags])

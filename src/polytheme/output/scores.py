@@ -9,6 +9,7 @@ Scores = Sequence[Mapping[str, Any]]
 _MEASURES = {
     "accuracy": ("accuracy", ".3f", True),
     "f_measure": ("F", ".3f", True),
+    "class_f_measure": ("class F", ".3f", True),
     "purity": ("purity", ".3f", True),
     "entropy": ("entropy", ".3f", False),
     "kappa": ("kappa", ".3f", True),

@@ -6,7 +6,7 @@ from textwrap import wrap
 from polytheme.findings import Study, wording
 from polytheme.findings.results import Comparison
 from polytheme.findings.wording import plural
-from polytheme.output.safe import printable
+from polytheme.safe import printable
 
 _MOST_FINDINGS = 20
 

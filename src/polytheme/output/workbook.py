@@ -15,9 +15,9 @@ from xlsxwriter.worksheet import Worksheet
 
 from polytheme.findings import Study, wording
 from polytheme.findings.results import Comparison
-from polytheme.output.records import _cell_text, coded_header, coded_rows
-from polytheme.output.safe import inert
-from polytheme.reading.table import Table
+from polytheme.output.records import coded_header, coded_rows
+from polytheme.reading.table import Table, cell_text
+from polytheme.safe import inert
 
 Row = Sequence[object]
 
@@ -198,7 +198,7 @@ class _Book:
             sheet.write_number(line, column, cell)
         elif isinstance(cell, (date, time, timedelta)) and (style := _time_style(cell)):
             sheet.write_datetime(line, column, cell, self._styles[style])
-        elif text := _cell_text(cell):
+        elif text := cell_text(cell):
             # The prefix keeps "=1+1" as text when someone edits the cell, too.
             self._text(sheet, line, column, text, "text" if inert(text) != text else "")
 

@@ -12,9 +12,9 @@ from polytheme.reading.prose.captions import read_captions
 from polytheme.reading.prose.markup import read_html, read_markdown
 from polytheme.reading.prose.pdf import read_pdf
 from polytheme.reading.prose.word import read_word
-from polytheme.reading.table import Table
-from polytheme.reading.tables.delimited import is_delimited, read_delimited
-from polytheme.reading.tables.excel import read_excel
+from polytheme.reading.table import Table, cell_text
+from polytheme.reading.tables.delimited import is_delimited, read_delimited, read_records
+from polytheme.reading.tables.excel import read_excel, read_grids
 from polytheme.reading.tables.nested import is_json, read_json
 from polytheme.reading.tables.parquet import read_parquet
 from polytheme.reading.tables.spss import read_spss
@@ -66,6 +66,20 @@ def read_tables(
     if re.match(r'[\s\[]*\{\s*"', text) and is_json(text):
         raise InputError(f"{source} holds JSON. Give it the extension .json.")
     return {"": read_delimited(text, source, wanted)}
+
+
+def read_grid(path: Path, wanted: Sequence[str]) -> list[list[str]]:
+    """Return the cells of a CSV file, a workbook's first sheet or a list, with no row left out."""
+    data, kind, source = load(path), path.suffix.lower(), str(path)
+    if kind in _EXCEL:
+        with reading_as("a workbook", data, source):
+            grid = next(iter(read_grids(data, source, None).values()), [])
+        return [[*map(cell_text, row)] for row in grid]
+    if kind in _DELIMITED:
+        return [record.texts for record in read_records(_decode(data, source), source, wanted)]
+    if kind == ".txt":
+        return [[line] for line in read_lines(data, source)]
+    raise InputError(f"{path} is not CSV, a workbook or a list in a .txt file. Save it as one.")
 
 
 def read_paragraphs(data: bytes, kind: str, source: str) -> list[str]:

@@ -13,7 +13,10 @@ def best_statement(pool: Pool, budget: Budget) -> tuple[int, int, int]:
     """
     analysis = pool.analysis
     centre = unit((analysis.text_vectors * pool.voices.sum(axis=0)[:, None]).sum(axis=0))
-    places = [(row, *span) for row, span in zip(analysis.owner.tolist(), analysis.span.tolist(), strict=True)]
+    places = [
+        (row, *span)
+        for row, span in zip(analysis.owner.tolist(), analysis.span.tolist(), strict=True)
+    ]
     lengths = np.array([count_words(analysis.texts[row][start:end]) for row, start, end in places])
     merit = (1 + analysis.vectors @ centre) * pool.favour[analysis.owner]
     fitting = lengths <= budget.words

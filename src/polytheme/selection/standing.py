@@ -46,6 +46,8 @@ def standing(analysis: Analysis) -> Floats:
         rating = 1.0 if row in with_verb else 0.7
         for sign, kept in _SIGNS:
             rating *= kept if sign.search(text) else 1
-        unclosed = text.count('"') % 2 or any(text.count(a) != text.count(b) for a, b in ("()", "“”"))
+        unclosed = text.count('"') % 2 or any(
+            text.count(a) != text.count(b) for a, b in ("()", "“”")
+        )
         ratings.append(rating * (0.6 if unclosed else 1))
     return np.array(ratings)

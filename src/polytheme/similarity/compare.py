@@ -9,6 +9,7 @@ from typing import NamedTuple
 from polytheme.arrays import Floats
 from polytheme.encoding.encoder import open_encoder
 from polytheme.errors import InputError
+from polytheme.language.english import is_english, needs_english
 from polytheme.options import ASPECTS, THETA
 from polytheme.reading.values import read_rows
 from polytheme.similarity.aspects import Bags, Measure, read_bags
@@ -48,14 +49,16 @@ class Comparison:
         return self.objects + self.properties + self.behaviours
 
 
-def compare(a: str, b: str, *, theta: float = THETA, narrow: bool = False) -> Comparison:
+def compare(
+    a: str, b: str, *, theta: float = THETA, narrow: bool = False, language: str = "auto"
+) -> Comparison:
     """Compare two sentences by their objects, properties and behaviours.
 
     Args:
         theta: Two words match only if their similarity exceeds this.
         narrow: Count only the properties inside noun phrases, as the paper does.
     """
-    measure, bags = _read([a, b], theta, narrow)
+    measure, bags = _read([a, b], theta, narrow, language)
     if not all(own.words for own in bags):
         raise InputError("One of the two sentences has no words. Give two sentences to compare.")
     objects, properties, behaviours = measure.aspects(bags)[:, 0, 1].tolist()
@@ -63,13 +66,17 @@ def compare(a: str, b: str, *, theta: float = THETA, narrow: bool = False) -> Co
     return Comparison(objects, properties, behaviours, MappingProxyType(details))
 
 
-def compare_all(texts: Iterable[object], *, theta: float = THETA, narrow: bool = False) -> Floats:
+def compare_all(
+    texts: Iterable[object], *, theta: float = THETA, narrow: bool = False, language: str = "auto"
+) -> Floats:
     """Return the overall similarity of every pair of up to 10,000 sentences, as a matrix."""
-    measure, bags = _read(texts, theta, narrow)
+    measure, bags = _read(texts, theta, narrow, language)
     return measure.overall(bags)
 
 
-def _read(values: Iterable[object], theta: float, narrow: bool) -> tuple[Measure, list[Bags]]:
+def _read(
+    values: Iterable[object], theta: float, narrow: bool, language: str
+) -> tuple[Measure, list[Bags]]:
     if not isinstance(theta, Real) or not 0 <= theta <= 1:
         raise InputError(f"theta is {theta!r}. Give a number from 0 to 1.")
     texts = read_rows(values).texts
@@ -77,6 +84,8 @@ def _read(values: Iterable[object], theta: float, narrow: bool) -> tuple[Measure
         raise InputError(
             f"All pairs of {len(texts):,} texts is past the limit of {MOST_TEXTS:,}. Take a sample."
         )
+    if not is_english(texts, language):
+        raise needs_english("Comparing by aspects")
     encoder = open_encoder(None)
     return Measure(encoder.encode_words, theta), read_bags(texts, encoder, narrow)
 

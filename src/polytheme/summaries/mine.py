@@ -8,11 +8,9 @@ import numpy as np
 from polytheme.arrays import Bools, Floats, unit
 from polytheme.clustering.graph import centre
 from polytheme.encoding.encoder import Encoder, EncoderChoice
-from polytheme.errors import check_choice
 from polytheme.language.analysis import Analysis, analyse, batches
 from polytheme.language.english import choose_encoder
 from polytheme.language.sentences import clean
-from polytheme.options import LANGUAGES
 from polytheme.progress import Progress, silent
 from polytheme.summaries.collection import Collection, collect, find_sentence_themes
 from polytheme.summaries.relevance import check_query, document_relevance, sentence_relevance
@@ -42,7 +40,6 @@ def mine(
         known: Texts that the user has read. What they say is not reported as new.
     """
     check_query(query)
-    check_choice("language", language, LANGUAGES)
     collection, read = collect(documents), collect(known)
     chosen = choose_encoder(collection.texts, encoder, language)
     relevance = sentence_relevance(collection, query, chosen, progress)
@@ -93,7 +90,9 @@ def _beyond(analysis: Analysis, query: Floats) -> Analysis:
     def faded(vectors: Floats) -> Floats:
         return unit(vectors - _FADE * np.outer(vectors @ query, query))
 
-    return replace(analysis, vectors=faded(analysis.vectors), text_vectors=faded(analysis.text_vectors))
+    return replace(
+        analysis, vectors=faded(analysis.vectors), text_vectors=faded(analysis.text_vectors)
+    )
 
 
 def _known(analysis: Analysis, read: Collection, encoder: Encoder) -> Bools:

@@ -41,7 +41,11 @@ def sentence_relevance(
 def _shared_concepts(texts: list[str], query: str) -> Floats:
     """Return the share of the query's concepts that each text has, rare ones counting more."""
     wanted = {word: n for n, word in enumerate(dict.fromkeys(keywords(query)))}
-    cells = [(row, wanted[w]) for row, text in enumerate(texts) for w in {*keywords(text)} & wanted.keys()]
+    cells = [
+        (row, wanted[w])
+        for row, text in enumerate(texts)
+        for w in {*keywords(text)} & wanted.keys()
+    ]
     rows, columns = np.array(cells, np.int64).reshape(-1, 2).T
     idf = rarity(np.bincount(columns, minlength=len(wanted)), len(texts))
     holds = csr_array((np.ones(len(rows)), (rows, columns)), (len(texts), len(wanted)))

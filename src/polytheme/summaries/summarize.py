@@ -12,7 +12,7 @@ from polytheme.encoding.encoder import Encoder, EncoderChoice
 from polytheme.errors import check_choice
 from polytheme.language.analysis import analyse
 from polytheme.language.english import choose_encoder, needs_english
-from polytheme.options import LANGUAGES, SUMMARY_METHODS
+from polytheme.options import SUMMARY_METHODS
 from polytheme.progress import Progress, silent
 from polytheme.selection.cover import REPEAT, Budget, Pool, count_words, cover, make_budget
 from polytheme.selection.shorten import best_statement
@@ -49,7 +49,6 @@ def summarize(
     """
     budget = make_budget(_DEFAULT_WORDS if words is sentences is None else words, sentences)
     check_choice("method", method, SUMMARY_METHODS)
-    check_choice("language", language, LANGUAGES)
     if query is not None:
         check_query(query)
     collection = collect(documents)

@@ -14,13 +14,13 @@ from polytheme.concepts.passages import Passages
 from polytheme.language.analysis import Analysis, analyse
 from polytheme.language.masking import mask
 from polytheme.language.parsing import Sentence
+from polytheme.language.phrases import content_lemmas, find_phrases, telling_terms
 from polytheme.language.sentences import clean
+from polytheme.language.tree import Tree
 from polytheme.language.word_runs import Phrase, find_word_runs
+from polytheme.options import ASPECTS
 from polytheme.progress import silent
 from polytheme.themes.coder import Coder
-from polytheme.language.phrases import content_lemmas, find_phrases, telling_terms
-from polytheme.language.tree import Tree
-from polytheme.options import ASPECTS
 from polytheme.themes.coding import Coding
 from polytheme.themes.naming import Mention, choose_names
 from polytheme.themes.theme import Theme

@@ -8,10 +8,10 @@ from typing import Any
 
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import InputError, check_count
-from polytheme.files import replacing
+from polytheme.files import write_whole
 from polytheme.options import ASPECTS, MOST_THEMES
 from polytheme.progress import Progress, silent
-from polytheme.reading.values import read_rows
+from polytheme.reading.values import Rows, read_rows
 from polytheme.themes import storage, teaching
 from polytheme.themes.coder import Coder
 from polytheme.themes.result import Result
@@ -41,7 +41,10 @@ class Model:
 
     def assign(self, texts: Iterable[object], *, progress: Progress = silent) -> Result:
         """Code texts. A text's result does not depend on the texts beside it."""
-        rows = read_rows(texts)
+        return self.code(read_rows(texts), progress)
+
+    def code(self, rows: Rows, progress: Progress = silent) -> Result:
+        """Code rows that have been read."""
         coding = self.coder.code(rows.distinct, progress)
         return Result(self, rows, coding.gather(self.clusters))
 
@@ -109,7 +112,7 @@ class Model:
             )
         model = others.adding(coder, parts)
         new = range(self.last_id + 1, model.last_id + 1)
-        return model.group(new, dict(self.parents).get(id)).assign(rows.texts).refitted().model
+        return model.group(new, dict(self.parents).get(id)).code(rows).refitted().model
 
     def correct(self, corrections: Mapping[str, Iterable[int]]) -> "Model":
         """Give texts exactly these themes, from now on. Texts like them follow."""
@@ -134,8 +137,11 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as one file, whole or not at all."""
-        with replacing(Path(path)) as scratch:
-            scratch.write_bytes(storage.dump(vars(self)))
+        write_whole({Path(path): self.write})
+
+    def write(self, path: Path) -> None:
+        """Write the model's file, without the care that `save` takes."""
+        path.write_bytes(storage.dump(vars(self)))
 
     def _count(self, ids: Iterable[int]) -> int:
         return count_rows(self.overlaps, [c for id in ids for c in self.clusters[self.place(id)]])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, count
 from typing import NamedTuple
 
@@ -47,16 +47,20 @@ def choose_names(
     for share in shares:
         for base, value in share.items():
             overall[base] += value
-    lists = [
-        _shortlist(own, share, overall)[:tries] for own, share in zip(mentions, shares, strict=True)
-    ]
-    texts = sorted({candidate.text for own in lists for candidate in own})
+    lists = [_shortlist(own, share, overall) for own, share in zip(mentions, shares, strict=True)]
+    texts = sorted({candidate.text for tiers in lists for candidate in tiers[0][:tries]})
     vectors = dict(zip(texts, encode(texts), strict=True)) if texts else {}
+
+    def options(theme: int) -> Iterator[tuple[str, frozenset[str]]]:
+        for candidates in (tier[:tries] for tier in lists[theme]):
+            new = [candidate.text for candidate in candidates if candidate.text not in vectors]
+            vectors.update(zip(new, encode(new), strict=True))
+            yield from _rank(candidates, mentions[theme], vectors, centres, theme)
+
     names = {name.casefold(): name for name in in_use}
     taken: set[frozenset[str]] = set()
-    for theme, candidates in enumerate(lists):
-        ranked = _rank(candidates, mentions[theme], vectors, centres, theme)
-        free = (o for o in ranked if o[1] not in taken and o[0].casefold() not in names)
+    for theme in range(len(mentions)):
+        free = (o for o in options(theme) if o[1] not in taken and o[0].casefold() not in names)
         name, lemmas = next(free, (" ".join(quotes[theme].split()[:4])[:24], frozenset[str]()))
         numbered = (f"{name} ({n})" if n > 1 else name for n in count(1))
         name = next(option for option in numbered if option.casefold() not in names)
@@ -76,8 +80,8 @@ def _lemma_shares(mentions: Sequence[Mention]) -> dict[str, float]:
 
 def _shortlist(
     mentions: Sequence[Mention], shares: dict[str, float], overall: dict[str, float]
-) -> list[_Candidate]:
-    """Return the phrases that are common in this theme and made of its own words."""
+) -> tuple[list[_Candidate], list[_Candidate]]:
+    """Return the shared phrases and the others, first those that are common and its own."""
     wordings: dict[frozenset[str], Counter[Phrase]] = defaultdict(Counter)
     holders = defaultdict(set)
     for number, mention in enumerate(mentions):
@@ -93,9 +97,9 @@ def _shortlist(
         candidate = _Candidate(_wording(uses), lemmas, frozenset(p.kind for p in uses), inside)
         scored.append((use * ownership * len(lemmas) ** 2, candidate))
     scored.sort(key=lambda item: (-item[0], item[1].text))
-    # One person's wording names a theme only if no wording is shared.
+    # One person's wording names a theme only if no shared wording is free.
     shared = [c for _, c in scored if wordings[c.lemmas].total() > 1]
-    return shared or [candidate for _, candidate in scored]
+    return shared, [c for _, c in scored if wordings[c.lemmas].total() <= 1]
 
 
 def _wording(uses: Counter[Phrase]) -> str:

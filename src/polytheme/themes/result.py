@@ -1,6 +1,7 @@
 """What coding a set of rows returns."""
 
 from collections import Counter
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,23 +12,14 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
 from polytheme.clustering.partition import Partition
-from polytheme.language.analysis import analyse
-from polytheme.language.masking import mask
-from polytheme.language.sentences import clean
-from polytheme.language.whole_sentences import whole_sentences
-from polytheme.progress import silent
 from polytheme.reading.values import Rows
-from polytheme.selection.cover import Pool, cover, join, make_budget
-from polytheme.selection.shorten import best_statement
 from polytheme.themes.coding import Coding
 from polytheme.themes.frames import to_frame
+from polytheme.themes.summary import SUMMARY_WORDS, summarise_themes
 from polytheme.themes.theme import Net, Theme, count_rows
 
 if TYPE_CHECKING:
     from polytheme.themes.model import Model
-
-_SUMMARISED, _SUMMARY_SENTENCES = 30, 3
-_AROUND = 1200
 
 Status = Literal["coded", "uncoded", "non-answer", "blank"]
 
@@ -58,7 +50,9 @@ class Result:
     @cached_property
     def themes(self) -> tuple[Theme, ...]:
         """The model's themes, counted on these rows."""
-        counts = (self._coding.texts >= self.model.coder.rule.threshold)[self._rows.places].sum(axis=0)
+        counts = (self._coding.texts >= self.model.coder.rule.threshold)[self._rows.places].sum(
+            axis=0
+        )
         pairs = zip(self.model.themes, counts.tolist(), strict=True)
         return tuple(replace(theme, count=count) for theme, count in pairs)
 
@@ -120,30 +114,22 @@ class Result:
         ]
         return tuple(sorted(found, key=lambda item: (-item.score, item.theme, item.start)))
 
-    def summary(self, id: int, words: int = 40) -> str:
+    def summary(self, id: int, words: int = SUMMARY_WORDS) -> str:
         """Return a theme's own short summary, in sentences of the rows that have it."""
-        budget, column = make_budget(words), self.model.place(id)
-        coding, cells = self._coding, self._coding.evidence[:, [column]].tocoo()
-        # The surest half stands for the theme, at even steps if that is many.
-        surest = np.sort(cells.row[cells.data >= np.median(cells.data)]) if cells.nnz else cells.row
-        copies, places = Counter[str](), self._rows.copies
-        for statement in surest[:: 1 + len(surest) // _SUMMARISED].tolist():
-            text = self._rows.distinct[owner := coding.owners[statement]]
-            copies[_sentence_at(text, *coding.spans[statement].tolist())] += int(places[owner])
-        analysis = analyse(sorted(copies), self.model.coder.encoder, silent, every_sentence=True)
-        if not analysis.sentences:
-            return ""
-        count, weights = len(copies), np.sqrt([copies[text] for text in analysis.texts])
-        pool = Pool(analysis, csr_array(np.eye(count)), csr_array((count, 0)), weights)
-        if rows := cover(pool, budget._replace(sentences=_SUMMARY_SENTENCES)):
-            return join([analysis.texts[row] for row in rows])
-        row, start, end = best_statement(pool, budget)
-        return analysis.texts[row][start:end]
+        return self._summaries([self.model.place(id)], words)[0]
+
+    def summaries(self, words: int = SUMMARY_WORDS) -> dict[int, str]:
+        """Return every theme's summary, by id."""
+        own = self._summaries(range(len(self.themes)), words)
+        return {theme.id: summary for theme, summary in zip(self.themes, own, strict=True)}
+
+    def _summaries(self, columns: Sequence[int], words: int) -> list[str]:
+        return summarise_themes(self._rows, self._coding, columns, words, self.model.coder.encoder)
 
     def to_frame(self, data: Any = None) -> Any:
         """Return `data`, or else the texts' column, with status, themes and 0 or 1 per theme."""
         names = {theme.id: theme.name for theme in self.themes}
-        groups = [(name, (id,)) for id, name in names.items()]
+        groups: list[tuple[str, tuple[int, ...]]] = [(name, (id,)) for id, name in names.items()]
         groups += [(net.name, net.themes) for net in self.nets]
         labelled = self.memberships.tocsc() >= self.model.coder.rule.threshold
         flags = [
@@ -161,7 +147,10 @@ class Result:
         overlaps = Counter[tuple[int, ...]]()
         for labels, rows in Counter(self.labels).items():
             overlaps[tuple(sorted(column[id] for id in labels))] += rows
-        counted = {"themes": self.themes, "overlaps": tuple(sorted(overlaps.items()))}
+        counted: dict[str, Any] = {
+            "themes": self.themes,
+            "overlaps": tuple(sorted(overlaps.items())),
+        }
         result = copy(self)  # keeps what has been worked out
         object.__setattr__(result, "model", replace(self.model, **counted, answers=self.answers))
         return result
@@ -175,11 +164,3 @@ class Result:
         names = ", ".join(repr(theme.name) for theme in self.themes[:5])
         more = ", ..." * (len(self.themes) > 5)
         return f"<Result: {len(self.texts)} rows, {len(self.themes)} themes [{names}{more}]>"
-
-
-def _sentence_at(text: str, start: int, end: int) -> str:
-    """Return the sentence around a statement, masked and on one line."""
-    offset = max(start - _AROUND, 0)
-    near = mask(clean(text[offset : end + _AROUND]))
-    first, last = next(span for span in whole_sentences(near) if span[1] > start - offset)
-    return " ".join(near[first:last].split()).strip("/\\| ")

@@ -50,7 +50,9 @@ class Sample:
     ) -> dict[int, Theme]:
         """Describe the columns from `first` on that some text has, largest first."""
         counts = (coding.texts >= coder.rule.threshold).T @ self.copies
-        columns = sorted((c for c in range(first, coder.width) if counts[c]), key=lambda c: -counts[c])
+        columns = sorted(
+            (c for c in range(first, coder.width) if counts[c]), key=lambda c: -counts[c]
+        )
         own = coding.gather([[column] for column in columns])
         themes = describe(self.texts, self.read, own, self.copies, coder, taken)
         return dict(zip(columns, themes, strict=True))

@@ -103,7 +103,13 @@ def _all_are(kind: type, *values: object) -> bool:
 def _from_format_1(header: _Values, arrays: _Values) -> tuple[_Values, _Values]:
     """Format 1 has one scorer, for English statements, and neither nets nor corrections."""
     layers = [{"kind": "beside", "columns": [], "scorer": header["scorer"]}]
-    absent = {"reader": None, "corrections": {}, "english": True, "answers": None, "parents": []}
+    absent: _Values = {
+        "reader": None,
+        "corrections": {},
+        "english": True,
+        "answers": None,
+        "parents": [],
+    }
     renamed = {f"{name}.0": arrays[name] for name in ("prototypes", "votes")}
     return {**header, **absent, "layers": layers}, arrays | renamed
 
@@ -154,7 +160,11 @@ def _fields(header: _Values, coder: Coder) -> _Values:
     overlaps = tuple((tuple(own), rows) for own, rows in header["overlaps"])
     parents = tuple((id, name) for id, name in header["parents"])
     ids = {theme.id for theme in themes}
-    numbers = [*ids, *(t.count for t in themes), *(n for own, rows in overlaps for n in (*own, rows))]
+    numbers = [
+        *ids,
+        *(t.count for t in themes),
+        *(n for own, rows in overlaps for n in (*own, rows)),
+    ]
     words = [word for t in themes for n in lists for word in (t.name, *getattr(t, n))]
     typed = _all_are(int, *numbers, header["last_id"], header["answers"] or 0) and _all_are(
         str, *words, *(t.name for t in themes), *dict(parents).values(), header["question"] or ""

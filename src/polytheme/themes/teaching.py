@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from polytheme.arrays import Floats, group_sums
+from polytheme.arrays import Floats, Ints, group_sums
 from polytheme.clustering.fit import fit_scorer
 from polytheme.clustering.layers import Layer, score
 from polytheme.clustering.scorer import Scorer
@@ -16,8 +16,6 @@ from polytheme.themes.theme import Theme
 
 # A lesson reaches the statements whose cosine to it is above this.
 _LESSON_REACH = 0.72
-# What is left uncoded is mostly odds and ends. A theme among it must hold together this well.
-_COHESION = 0.4
 _FEWEST_ROWS, _ROWS_PER_THEME = 3, 4000
 
 Grown = tuple[Coder, dict[int, Theme]]  # with the themes of its new columns
@@ -42,21 +40,40 @@ def split(
 
 def find_more(coder: Coder, sample: Sample, rows: int, seed: int, taken: Sequence[str]) -> Grown:
     """Look for themes in a sample of the texts that got no label, out of `rows` in all."""
-    vectors, groups, copies = sample.units(seed)
-    # A line needs examples of what is not a theme, and these texts are no fair sample of that.
-    scorer, _ = fit_scorer(vectors, groups, copies, None, "fine", seed, coder.space, line=False)
-    memberships = scorer.score(vectors)[0]
-    members, columns = np.nonzero(memberships >= coder.rule.threshold)
-    sizes = np.bincount(columns, copies[members], memberships.shape[1])
-    sums = group_sums(vectors[members], columns, copies[members], len(sizes))
-    cohesion = (np.square(sums).sum(axis=1) - sizes) / np.maximum(sizes * (sizes - 1), 1)
-    least = _COHESION * coder.space.related / 0.4
-    kept = (cohesion >= least) & (sizes >= max(_FEWEST_ROWS, rows / _ROWS_PER_THEME))
-    if not kept.any():
+    scorer = _cohesive(coder, sample.units(seed), rows, "fine", seed)
+    if not scorer.votes.shape[1]:
         return coder, {}
-    scorer = replace(scorer, votes=scorer.votes[:, kept], floor=scorer.floor + 0.1)
     grown = coder.under(Layer(scorer, "rest", tuple(range(coder.width))))
     return grown, sample.themes(grown, grown.score(sample.texts, sample.read), coder.width, taken)
+
+
+def beyond(coder: Coder, sample: Sample, count: int | None, detail: str, seed: int) -> Coder:
+    """Add clusters for the statements that a coder leaves without a theme."""
+    vectors, groups, copies = sample.units(seed)
+    left = score(coder.layers, vectors)[0].max(axis=1, initial=0) < coder.rule.threshold
+    units = vectors[left], groups[left], copies[left]
+    if count is None:
+        scorer = _cohesive(coder, units, int(copies.sum()), detail, seed)
+    elif count:
+        scorer = fit_scorer(*units, count, detail, seed, coder.space, line=False)[0]
+    if count == 0 or not scorer.votes.shape[1]:
+        return coder
+    return coder.under(Layer(scorer, "beyond", tuple(range(coder.width))))
+
+
+def _cohesive(
+    coder: Coder, units: tuple[Floats, Ints, Ints], rows: int, detail: str, seed: int
+) -> Scorer:
+    """Cluster leftovers, and keep the clusters that hold together and are not too small."""
+    vectors, _, copies = units
+    # A line needs examples of what is not a theme, and leftovers are no fair sample of that.
+    scorer, _ = fit_scorer(*units, None, detail, seed, coder.space, line=False)
+    members, columns = np.nonzero(scorer.score(vectors)[0] >= coder.rule.threshold)
+    sizes = np.bincount(columns, copies[members], scorer.votes.shape[1])
+    sums = group_sums(vectors[members], columns, copies[members], len(sizes))
+    cosines = (np.square(sums).sum(axis=1) - sizes) / np.maximum(sizes * (sizes - 1), 1)
+    kept = (cosines >= coder.space.related) & (sizes >= max(_FEWEST_ROWS, rows / _ROWS_PER_THEME))
+    return replace(scorer, votes=scorer.votes[:, kept])
 
 
 def correct(

@@ -21,10 +21,14 @@ _SEPARATORS = "\t;,|"
 
 def read_delimited(text: str, source: str, wanted: Sequence[str]) -> Table:
     """Return the table in a text. `wanted` names columns that its header may have."""
+    return find_table(read_records(text, source, wanted), source, wanted, blank="")
+
+
+def read_records(text: str, source: str, wanted: Sequence[str]) -> list[Record]:
+    """Return every record as it stands."""
     if separator := _separator(text, source, wanted):
-        return find_table(_read(text, separator, source), source, wanted, blank="")
-    records = _read(text, "\0", source)
-    return find_table((_as_one_cell(record) for record in records), source, wanted, blank="")
+        return _read(text, separator, source)
+    return [_as_one_cell(record) for record in _read(text, "\0", source)]
 
 
 def is_delimited(text: str, source: str, wanted: Sequence[str]) -> bool:

@@ -19,6 +19,12 @@ def read_excel(
     data: bytes, source: str, wanted: Sequence[str], sheet: str | None
 ) -> dict[str, Table]:
     """Return the table of the named sheet, or else of each visible one."""
+    grids = read_grids(data, source, sheet)
+    return {name: _table(grid, f"{source} ({name!r})", wanted) for name, grid in grids.items()}
+
+
+def read_grids(data: bytes, source: str, sheet: str | None) -> dict[str, list[list[object]]]:
+    """Return the cells of those sheets as they stand."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -33,7 +39,7 @@ def read_excel(
         grids[name] = [list(map(tidy_number, row)) for row in rows]
     if _has_padded_numbers(data):
         _restore_zeros(data, grids)
-    return {name: _table(grid, f"{source} ({name!r})", wanted) for name, grid in grids.items()}
+    return grids
 
 
 def _table(grid: list[list[object]], source: str, wanted: Sequence[str]) -> Table:

@@ -15,3 +15,8 @@ def printable(text: str) -> str:
 def inert(cell: str) -> str:
     """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
+
+
+def as_typed(cell: str) -> str:
+    """Undo `inert`."""
+    return cell[1:] if cell.startswith("'") and inert(cell[1:]) == cell else cell

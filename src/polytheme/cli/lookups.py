@@ -1,0 +1,105 @@
+"""Run `similar`, `summarize`, `mine` and `evaluate`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from polytheme.cli.console import notice, show
+from polytheme.cli.job import open_job
+from polytheme.cli.options import FILES, take
+from polytheme.errors import IndexFileError, InputError
+from polytheme.findings.wording import plural
+from polytheme.options import DOCUMENT_METHODS, METHODS
+from polytheme.output import citations
+from polytheme.output.folder import CHARTS, REPORT, SCORES, SUMMARY
+from polytheme.reading.columns import read_codes
+from polytheme.reading.inputs import read_input
+from polytheme.reading.table import cell_text
+
+
+def run_similar(path: Path, add: bool, id: str | None, top: int, **files: Any) -> None:
+    """Look documents up in an index, and store them."""
+    from polytheme.concepts.index import ConceptIndex
+
+    if not add and not path.exists():
+        raise IndexFileError(f"There is no index {path}. Make it with --add.")
+    with open_job(**files, others=[id] if id else [], whole=True) as job:
+        texts, ids = job.texts(job.only_question()), job.input.sources
+        if id is not None:
+            ids = [cell_text(cell) for cell in job.input.table.column(job.input.table.place(id))]
+            if not all(map(str.strip, ids)):
+                raise InputError(f"A row has nothing in {id!r}. Give every document an id.")
+        with ConceptIndex(path) as index:
+            if add and id is None:
+                _check_replacing(ids, job.input.table.columns == ["file", "text"], index)
+            if add and not top:
+                index.extend(texts, ids, progress=job.progress)
+            else:
+                page = citations.match_json if job.as_json else citations.match_listing
+                for own, matches in zip(ids, index.match_each(texts, ids, add=add), strict=True):
+                    show(page(own, matches[:top]))
+            job.progress.close()
+            notice(f"{path} holds {plural(len(index), 'document')}")
+
+
+def _check_replacing(ids: Sequence[str], whole_files: bool, index: Any) -> None:
+    """A file keeps its path when it is edited, but row 7 of a new export is another document."""
+    reused = [id for id in ids if (not whole_files or id == "stdin") and id in index]
+    if reused:
+        raise InputError(
+            f"The index has a document {reused[0]!r} already, which may be another one. "
+            "Name a column of ids with --id, or save the input under a new name."
+        )
+
+
+def run_summarize(options: dict[str, Any]) -> None:
+    """Summarise the inputs."""
+    from polytheme.summaries.summarize import summarize
+
+    with open_job(**take(options, *FILES), whole=True) as job:
+        (texts, sources), query = job.documents(), options["query"]
+        summary = summarize(texts, progress=job.progress, **options)
+        if job.folder is not None:
+            from polytheme.output.pages import summary_page
+
+            job.write({REPORT: summary_page(summary, sources, query), SUMMARY: summary.text + "\n"})
+    if job.as_json:
+        show(citations.summary_json(summary, sources))
+    else:
+        show(citations.summary_listing(summary, sources, query, job.width))
+
+
+def run_mine(query: str, known: Sequence[Path], options: dict[str, Any]) -> None:
+    """Mine the inputs. One file alone is searched by its paragraphs or lines."""
+    from polytheme.summaries.mine import mine
+
+    read = [read_input([path], whole=True) for path in known]
+    seen = [cell for own in read for place in own.questions for cell in own.table.column(place)]
+    whole = len(options["inputs"]) > 1
+    with open_job(**take(options, *FILES), edits=known, whole=whole) as job:
+        texts, sources = job.documents()
+        mined = mine(query, texts, seen, progress=job.progress, **options)
+        if job.folder is not None:
+            from polytheme.output.pages import mining_page
+
+            job.write({REPORT: mining_page(mined, sources)})
+    if job.as_json:
+        show(citations.mining_json(mined, sources))
+    else:
+        show(citations.mining_listing(mined, sources, job.width))
+
+
+def run_evaluate(labels: str, options: dict[str, Any]) -> None:
+    """Score methods against a column of labels."""
+    from polytheme.evaluation import evaluate
+    from polytheme.output.scores import score_charts, score_table
+
+    methods = list(dict.fromkeys(options.pop("methods")))
+    options["documents"] |= any(method not in METHODS for method in methods)
+    methods = methods or [*(DOCUMENT_METHODS if options["documents"] else METHODS)]
+    with open_job(**take(options, *FILES), remember=False, others=[labels]) as job:
+        texts, codes = job.texts(job.only_question()), read_codes(job.input.table, labels)
+        scores = evaluate(texts, codes, methods, job.progress, **options)
+        job.write({SCORES: json.dumps(scores, indent=2), CHARTS: score_charts(scores)})
+    show(json.dumps(scores) if job.as_json else score_table(scores))

@@ -1,0 +1,69 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import click
+
+from polytheme.options import DETAILS, LANGUAGES
+
+Command: TypeAlias = Callable[..., None]
+Decorator: TypeAlias = Callable[[Command], Command]
+
+PATH = click.Path(path_type=Path, allow_dash=True)
+
+
+def one_of(choices: Sequence[str]) -> "click.Choice[str]":
+    """Return the type of an option that has these choices."""
+    return click.Choice(choices, case_sensitive=False)
+
+
+def _together(*options: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def take(values: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Take some options out of a command's."""
+    return {name: values.pop(name) for name in names if name in values}
+
+
+def _column(name: str, help: str, **settings: Any) -> Decorator:
+    return click.option(name, metavar="COLUMN", help=help, **settings)
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+seed = click.option("--seed", default=0, help="Another seed gives another valid result.")
+detail = click.option("--detail", type=one_of(DETAILS), default="normal", help="Fewer or more.")
+language = click.option(
+    "--language", type=one_of(LANGUAGES), default="auto", help="Overrule what is detected."
+)
+inputs = _together(
+    click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH),
+    _column("--text", "A column to read, if it is not clear. Repeat it.", multiple=True),
+    click.option("--sheet", metavar="NAME", help="The sheet to read, if it is not clear."),
+    as_json,
+)
+files = _together(
+    inputs,
+    click.option("--out", metavar="DIR", type=PATH, help="Write the result's files here."),
+    click.option("--encoder", metavar="NAME", help="A BERT-layout model's name or folder."),
+)
+FILES = ("inputs", "text", "sheet", "as_json", "out")
+breakdowns = _together(
+    _column("--group", "Compare the segments in this column. Repeat it.", multiple=True),
+    _column("--date", "Show themes over time."),
+    _column("--score", "Show how each theme goes with this rating."),
+    _column("--weight", "Apply survey weights."),
+)
+BREAKDOWNS = ("group", "date", "score", "weight")
+edits = _together(
+    click.option("--codebook", metavar="FILE", type=PATH, help="An edited codebook, or your own."),
+    click.option("--corrections", metavar="FILE", type=PATH, help="Answers with the right themes."),
+)
+EDITS = ("codebook", "corrections")

@@ -1,0 +1,112 @@
+"""Carry a user's edits from one run into the next: to the codebook, and to single answers."""
+
+import heapq
+import zlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from polytheme.cli.console import notice
+from polytheme.codebook.corrections import read_corrections
+from polytheme.codebook.editing import descends, revise
+from polytheme.errors import InputError
+from polytheme.find import model_beside
+from polytheme.findings.wording import plural
+from polytheme.options import MODEL_FILE
+from polytheme.output.folder import CODEBOOK, CODED, WORKBOOK, Folder, digest
+from polytheme.progress import Progress
+from polytheme.reading.codebook import Entry, read_codebook
+from polytheme.reading.values import read_rows
+from polytheme.themes.model import Model, load
+from polytheme.themes.result import Result
+
+_SKETCH = 64
+
+
+class Task(NamedTuple):
+    """How a command gets its themes when there is nothing to carry on from."""
+
+    settings: dict[str, Any]  # all that decides them, as JSON
+    start: Model | Callable[[Sequence[str], Sequence[Entry] | None], Result]
+    codebook: Path | None = None
+    corrections: Path | None = None
+
+
+class Outcome(NamedTuple):
+    """A result, what to record of the run, and the earlier files to keep a copy of."""
+
+    result: Result
+    run: dict[str, Any]
+    keep: Sequence[str]
+
+
+def carry_on(
+    task: Task, folder: Folder | None, column: str, texts: Sequence[str], progress: Progress
+) -> Outcome:
+    """Code texts, from the model in the folder if the user has edited it and it is for them."""
+    encoder, rows = task.settings["encoder"], read_rows(texts)
+    hashes = {zlib.crc32(text.encode(errors="replace")) for text in rows.distinct}
+    entries = read_codebook(task.codebook) if task.codebook else []
+    run: dict[str, Any] = {
+        "settings": task.settings,
+        "codebook": task.codebook and digest(task.codebook),
+        "texts": heapq.nsmallest(_SKETCH, hashes),
+    }
+    model, corrections = None, [task.corrections] if task.corrections else []
+    if folder and (model := _earlier_model(folder, run, hashes, entries, encoder)):
+        notice(f"Carrying on from your edits in {folder.path}")
+        corrections += [path for name in (CODED, WORKBOOK) if (path := folder.edited(name))]
+        run["settings"] = folder.record["settings"]
+        if run["codebook"] in (None, folder.record.get("codebook")):
+            entries = read_codebook(path) if (path := folder.edited(CODEBOOK)) else []
+            run["codebook"] = folder.record.get("codebook")
+    keep = [MODEL_FILE] if folder and folder.record.get("edited") and not model else []
+    run["edited"] = bool(model or entries or corrections)
+    if isinstance(task.start, Model):
+        model = model or task.start
+    elif not (model := model or model_beside(task.codebook, entries, encoder)):
+        result = task.start(texts, entries or None)
+        if not corrections:
+            return Outcome(result, run, keep)
+        model, entries = result.model, []
+    model = _corrected(model, corrections, column, rows.distinct)
+    if entries:
+        if not descends(entries, model):
+            raise InputError(
+                f"{task.codebook or CODEBOOK} is not an edit of this model's codebook. Keep the id "
+                "column and the examples, or code to it afresh with `themes` and another --out."
+            )
+        model = revise(model, entries, rows, task.settings.get("seed", 0))
+    result = model.code(rows, progress)
+    return Outcome(result if isinstance(task.start, Model) else result.refitted(), run, keep)
+
+
+def _earlier_model(
+    folder: Folder, run: dict[str, Any], hashes: set[int], entries: Sequence[Entry], encoder: Any
+) -> Model | None:
+    record, sketch = folder.record, folder.record.get("texts", [])
+    same_texts = 2 * len(hashes.intersection(sketch)) >= len(sketch) > 0
+    if not same_texts or not (folder.path / MODEL_FILE).is_file():
+        return None
+    if run["codebook"] not in (None, record.get("codebook")):
+        return model_beside(folder.path / CODEBOOK, entries, encoder)
+    names = (MODEL_FILE, CODEBOOK, CODED, WORKBOOK)
+    if record.get("settings") == run["settings"] and (
+        record.get("edited") or any(map(folder.edited, names))
+    ):
+        return load(folder.path / MODEL_FILE, encoder)
+    return None
+
+
+def _corrected(model: Model, paths: Sequence[Path], column: str, texts: Sequence[str]) -> Model:
+    corrections: dict[str, set[int]] = {}
+    for path in dict.fromkeys(path.resolve() for path in paths):
+        own = read_corrections(path, model, column, texts)
+        if clash := [text for text in own if corrections.get(text, own[text]) != own[text]]:
+            raise InputError(
+                f"{path} and another file correct the answer {clash[0][:80]!r} in different ways. "
+                "Make them agree."
+            )
+        corrections |= own
+        notice(f"{path.name}: {plural(len(own), 'corrected answer')}")
+    return model.correct(corrections) if corrections else model

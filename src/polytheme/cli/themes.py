@@ -1,0 +1,98 @@
+"""Run `themes`, `apply` and `documents`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from polytheme.cli.coding import Breakdowns, code_questions
+from polytheme.cli.console import notice
+from polytheme.cli.job import Job, open_job
+from polytheme.cli.options import BREAKDOWNS, EDITS, FILES, take
+from polytheme.cli.rerun import Task
+from polytheme.errors import InputError
+from polytheme.find import find_themes, model_beside
+from polytheme.options import MODEL_FILE
+from polytheme.output.folder import CODEBOOK, Folder, digest
+from polytheme.reading.codebook import Entry, read_codebook
+from polytheme.reading.table import listed
+from polytheme.themes.model import load
+from polytheme.themes.result import Result
+
+
+@contextmanager
+def _coding(options: dict[str, Any], **reading: Any) -> Iterator[tuple[Job, dict[int, Task]]]:
+    """Open the job, let the caller give each question a task, and run them."""
+    breakdowns, edits = Breakdowns(**take(options, *BREAKDOWNS)), take(options, *EDITS)
+    paths = [path for path in edits.values() if path]
+    with open_job(**take(options, *FILES), edits=paths, others=breakdowns.names, **reading) as job:
+        tasks: dict[int, Task] = {}
+        yield job, tasks
+        edited = _edited_questions(job, tasks, edits, options["encoder"])
+        tasks = {n: task._replace(**edits) if n in edited else task for n, task in tasks.items()}
+        code_questions(job, tasks, breakdowns)
+
+
+def _edited_questions(
+    job: Job, tasks: dict[int, Task], edits: dict[str, Any], encoder: Any
+) -> list[int]:
+    """An edited codebook belongs to one question, and the user's own to all."""
+    if len(tasks) > 1 and edits["corrections"]:
+        raise InputError("--corrections is for one question. Choose it with --text.")
+    if len(tasks) > 1 and (path := edits["codebook"]):
+        model = model_beside(path, read_codebook(path), encoder)
+        return (model and job.input.table.find(model.question or "")) or [*tasks]
+    return [*tasks]
+
+
+def run_themes(options: dict[str, Any]) -> None:
+    """Find each question's themes."""
+    with _coding(options) as (job, tasks):
+
+        def start(texts: Sequence[str], entries: Sequence[Entry] | None) -> Result:
+            return find_themes(texts, codebook=entries, progress=job.progress, **options)
+
+        tasks |= dict.fromkeys(job.input.questions, Task(options, start))
+
+
+def run_documents(options: dict[str, Any]) -> None:
+    """Cluster each column's documents. One file alone is parted into its paragraphs or lines."""
+    from polytheme.documents.cluster import cluster_documents
+
+    with _coding(options, whole=len(options["inputs"]) > 1) as (job, tasks):
+
+        def start(texts: Sequence[str], entries: Sequence[Entry] | None) -> Result:
+            if entries:
+                raise InputError(
+                    f"For documents, a codebook must be an edited {CODEBOOK} beside its model. "
+                    "Run once with --out, and edit that."
+                )
+            return cluster_documents(texts, progress=job.progress, **options)
+
+        tasks |= dict.fromkeys(job.input.questions, Task(options, start))
+
+
+def run_apply(path: Path, options: dict[str, Any]) -> None:
+    """Code with a model, or with each of the models in a folder of several questions."""
+    files = [path / MODEL_FILE if path.is_dir() else path]
+    if not files[0].exists():
+        files = sorted(path.glob(f"*/{MODEL_FILE}")) or files
+    models = {file: load(file, options["encoder"]) for file in files}
+    if not options["codebook"]:
+        for edited in filter(None, (Folder(file.parent).edited(CODEBOOK) for file in files)):
+            notice(
+                f"The model lacks your changes to {edited}. Pass it with --codebook to use them."
+            )
+    first, *others = models.values()
+    if others and not options["text"]:
+        options["text"] = [model.question for model in models.values()]
+    whole = first.coder.reader is not None
+    with _coding(options, usual=first.question, whole=whole) as (job, tasks):
+        table = job.input.table
+        for file, model in models.items():
+            asked = table.find(model.question or "") if others else [job.only_question()]
+            task = Task({**options, "model": digest(file)}, model)
+            tasks |= {place: task for place in asked if place in job.input.questions}
+        if not tasks:
+            questions = listed([model.question or "" for model in models.values()])
+            raise InputError(f"The models in {path} are for {questions}. Name one model's folder.")
