@@ -48,7 +48,7 @@ def test_a_net_counts_a_row_once(hotel, answers):
 
 
 def test_a_correction_holds_exactly_and_teaches_texts_like_it(four, tmp_path):
-    ids, new = ids_of(four), ["The box was crushed flat", "The box arrived crushed flat", "n/a"]
+    ids, new = ids_of(four), ["The driver blocked my gate", "The driver blocked our gate", "n/a"]
     assert four.model.assign(new).labels[:2] == ((), ())
     corrections = {new[0]: [ids["delivery"]], TEXTS[0]: [], "n/a": [ids["staff"]]}
     result = reloaded(four.model.correct(corrections), tmp_path).assign([*new, *TEXTS])

@@ -27,7 +27,7 @@ def test_chinese_is_named_in_words():
         ["ibuprofen dosage", "paracetamol overdose", "amoxicillin rash", "warfarin and bleeding"],
         ["wfii dosnt wrok", "the staf wer rood", "brekfast was cold agen"],
         ["kubectl apply fails with CrashLoopBackOff", "nginx ingress returns 502"],
-        ["tiramisu", "gnocchi", "bruschetta", "prosciutto", "the pizza", "the wine list"],
+        ["Peugeot", "Hyundai", "Citroen", "Skoda", "Dacia", "Mitsubishi", "Daihatsu"],
         ["The room was clean"] * 9 + GERMAN[:1],
     ],
 )

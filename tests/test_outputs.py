@@ -154,7 +154,7 @@ def test_cells_keep_their_type_or_else_every_character(tmp_path):
     as_text = [
         (12345678901234567890, "12345678901234567890"),
         (date(1850, 1, 2), "1850-01-02"),
-        (datetime(2025, 1, 2, tzinfo=UTC), "2025-01-02T00:00:00+00:00"),
+        (datetime(2025, 1, 2, tzinfo=UTC), "2025-01-02 00:00:00+00:00"),
         (["é", {"a": 1}], '["é", {"a": 1}]'),
         (float("inf"), "Infinity"),
         ("a\ud800", "a?"),

@@ -62,9 +62,9 @@ def test_four_sentences_are_all_kept_but_a_repeat_is_not():
 
 
 def test_where_no_sentence_fits_it_takes_a_statement():
-    text = "The  pasta was\nsuperb, but we waited an hour for the bill and nobody apologised."
+    text = "The  pasta was\tsuperb, but the waiter forgot our drinks twice."
     summary = pt.summarize([text], 4)
-    assert summary.text in ("The pasta was superb", "nobody apologised")
+    assert summary.text == "The pasta was superb"
     assert_cited(summary.sentences, [text])
 
 

@@ -10,8 +10,9 @@ from polytheme.clustering.spaces import Space
 
 _DIMENSIONS = 192
 _PLACE_STEPS = 10
-# Two clusters whose members have this mean cosine only reword each other.
-_REWORDING = 0.75
+# Two clusters whose members have this mean cosine only reword each other. A small corpus has too
+# few texts to show a finer difference.
+_SIZES, _REWORDING = (60, 1000), (0.48, 0.75)
 # Two cells are of one island if this share of the links of either goes to the other.
 _BRIDGE = 0.08
 _FEWEST_STRAYS = 5
@@ -48,10 +49,13 @@ def join_rewordings(vectors: Floats, labels: Ints) -> Ints:
     """Join clusters that say the same thing in nearly the same words."""
     sizes = np.bincount(labels)
     means = group_sums(vectors, labels, 1 / sizes[labels], len(sizes))
-    target = np.arange(len(sizes))
+    target, limit = (
+        np.arange(len(sizes)),
+        np.interp(np.log(len(labels)), np.log(_SIZES), _REWORDING),
+    )
     for cluster in range(len(sizes)):
         cosines = (means[:cluster] * means[cluster]).sum(axis=1)
-        alike = np.flatnonzero((cosines > _REWORDING) & (target[:cluster] == np.arange(cluster)))
+        alike = np.flatnonzero((cosines > limit) & (target[:cluster] == np.arange(cluster)))
         if len(alike):
             target[cluster] = alike[0]
     return renumbered(target[labels])

@@ -23,7 +23,7 @@ _NAME_WEIGHT = 2
 # A statement has a code whose score is this share of its best, give or take the second number.
 _NEARLY_BEST, _FADE = 0.78, 0.1
 # A region of the corpus belongs to the codebook if it comes this near a code or an example.
-_CLAIM = 0.31
+_CLAIM = 0.3
 
 
 def add_codes(model: Model, entries: Sequence[Entry], sample: Sample, seed: int) -> Model:
@@ -74,7 +74,11 @@ def _learn(
     scores += step @ (scores + step @ scores)
     relative = scores / np.maximum(scores.max(axis=1, keepdims=True), 1e-6)
     memberships = np.clip(0.5 + (relative - _NEARLY_BEST) / (2 * _FADE), 0, 1)
-    claimed = (_regions(coder, units, centred, seed) @ claims.T).max(axis=1) > _CLAIM
+    regions = _regions(coder, units, centred, seed)
+    claimed = (regions @ claims.T).max(axis=1) > _CLAIM
+    # What a code has claimed shows its breadth better than a name or five examples do.
+    own = group_sums(centred, scores.argmax(axis=1), claimed * 1.0, len(entries))
+    claimed |= (regions @ unit(own).T).max(axis=1) > _CLAIM
     memberships = (memberships * claimed[:, None]).astype(np.float32)
     rng = np.random.default_rng(seed)
     scorer = freeze(vectors, memberships, np.sqrt(copies).astype(np.float32), floor, rng)

@@ -1,9 +1,11 @@
 """Tell whether a corpus is English, which the parser and the default encoder need."""
 
 import re
+import textwrap
 import zlib
 from collections.abc import Sequence
 from heapq import nsmallest
+from statistics import mode
 
 from polytheme.encoding.encoder import Encoder, EncoderChoice, open_encoder
 from polytheme.errors import InputError, check_choice
@@ -16,6 +18,9 @@ _JUDGED, _CHARACTERS = 400, 1000
 _KNOWN = 0.65
 _FOREIGN_SHARE = 0.3
 _FEWEST_BYTES = 24
+_PIECES, _PIECE = 25, 120
+# In log odds for each character. Lists of brands, drugs or dishes stay below, and sentences above.
+_MARGIN = 1.0
 
 
 def foreign_language(texts: Sequence[str], choice: EncoderChoice = None) -> str | None:
@@ -23,16 +28,24 @@ def foreign_language(texts: Sequence[str], choice: EncoderChoice = None) -> str 
     heads = (clean(text[:_CHARACTERS]) for text in texts)
     sample = nsmallest(_JUDGED, heads, key=lambda text: (zlib.crc32(text.encode()), text))
     knows = open_encoder(choice).reader.knows
-    words = [own for text in sample if (own := _WORD.findall(text.lower()))]
-    odd = [" ".join(own) for own in words if sum(map(knows, own)) < _KNOWN * len(own)]
+    pairs = [(text, words) for text in map(str.lower, sample) if (words := _WORD.findall(text))]
+    odd = [text for text, words in pairs if sum(map(knows, words)) < _KNOWN * len(words)]
     joined = " ".join(odd)
-    if len(odd) <= _FOREIGN_SHARE * len(words) or len(joined.encode()) < _FEWEST_BYTES:
+    if len(odd) <= _FOREIGN_SHARE * len(pairs) or len(joined.encode()) < _FEWEST_BYTES:
+        return None
+    # Lone words in plain letters are as likely to be names of products or places.
+    if joined.isascii() and joined.count(" ") < 1.5 * len(odd):
         return None
     # Jargon and typing mistakes are unknown words too. This model is slow to load, so it is last.
     import py3langid
 
-    code = str(py3langid.classify(joined)[0])
-    return None if code == "en" else code
+    votes = []
+    for piece in textwrap.wrap(joined[: _PIECES * _PIECE], _PIECE):
+        scores = dict(py3langid.rank(piece))
+        code = max(scores, key=scores.__getitem__)
+        votes.append(code if scores[code] - scores["en"] > _MARGIN * len(piece) else "en")
+    foreign = [code for code in votes if code != "en"]
+    return str(mode(foreign)) if 2 * len(foreign) >= len(votes) else None
 
 
 def is_english(texts: Sequence[str], language: str, choice: EncoderChoice = None) -> bool:

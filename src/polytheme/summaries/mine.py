@@ -20,7 +20,7 @@ from polytheme.summaries.results import Lead, Mined
 _MOST_SENTENCES = 3000
 # A theme restates the query if its sentences come this near it, and nearly as near as any do.
 _RESTATES, _NEARLY, _OF_THE_SPREAD = 0.42, 0.06, 0.35
-_FADE = 0.7
+_SENTENCES, _FADE = (30, 120), (0, 0.7)
 # A sentence is known at this cosine to one that was read: plain, or less what all here share.
 _KNOWN, _KNOWN_CENTRED = 0.9, 0.5
 
@@ -87,8 +87,10 @@ def _leads(
 def _beyond(analysis: Analysis, query: Floats) -> Analysis:
     """Fade the query, or sentences would be grouped by how they word it, and not what they add."""
 
+    fade = np.interp(len(analysis.texts), _SENTENCES, _FADE)
+
     def faded(vectors: Floats) -> Floats:
-        return unit(vectors - _FADE * np.outer(vectors @ query, query))
+        return unit(vectors - fade * np.outer(vectors @ query, query))
 
     return replace(
         analysis, vectors=faded(analysis.vectors), text_vectors=faded(analysis.text_vectors)

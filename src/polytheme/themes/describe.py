@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polytheme.arrays import Floats, Ints, unit
-from polytheme.concepts.passages import Passages
-from polytheme.language.analysis import Analysis, analyse
+from polytheme.encoding.encoder import Encoder
+from polytheme.language.analysis import Analysis
 from polytheme.language.masking import mask
 from polytheme.language.parsing import Sentence
 from polytheme.language.phrases import content_lemmas, find_phrases, telling_terms
@@ -19,10 +18,8 @@ from polytheme.language.sentences import clean
 from polytheme.language.tree import Tree
 from polytheme.language.word_runs import Phrase, find_word_runs
 from polytheme.options import ASPECTS
-from polytheme.progress import silent
-from polytheme.themes.coder import Coder
-from polytheme.themes.coding import Coding
-from polytheme.themes.naming import Mention, choose_names
+from polytheme.themes.coding import Coding, Rule
+from polytheme.themes.naming import OF_DOCUMENTS, OF_STATEMENTS, OF_WORDS, Mention, choose_names
 from polytheme.themes.theme import Theme
 
 # Statements read for each theme: many for a few themes, fewer where there are many.
@@ -30,32 +27,35 @@ _READ_IN_ALL, _READ_EACH = 3000, (30, 100)
 _ASPECT_WORDS = 8
 _EXAMPLES = 3
 _SHORT_SENTENCE = 100
-_SENTENCES_IN_ALL, _FEWEST_SENTENCES = 800, 10
 _LONGEST_ADDRESS = 100
 _OUTER_MARKS = re.compile(r"^(?:[/\\|>#\s]|•(?=\s))+|(?:[/\\|\s]|(?<=\s)•){1,20}$")
 
 
+class Context(NamedTuple):
+    """What the documents behind some key sentences add to their names."""
+
+    concepts: Sequence[set[Phrase]]  # for each text
+    centres: Floats  # for each theme
+
+
 def describe(
-    texts: Sequence[str],
-    read: Analysis | Passages,
+    analysis: Analysis,
     coding: Coding,
     copies: Ints,
-    coder: Coder,
-    taken: Sequence[str] = (),
+    encoder: Encoder,
+    taken: Sequence[str],
+    context: Context | None = None,
 ) -> tuple[Theme, ...]:
     """Return an uncounted theme per column, with a name that is not taken.
 
     `copies` says how often each text occurs.
     """
-    if isinstance(read, Passages):
-        return describe(*_key_sentences(texts, read, coding, coder), coder, taken)
-    analysis, encoder = read, coder.encoder
     count = coding.texts.shape[1]
     if not count:
         return ()
     tree = cache(lambda number: Tree(_masked(analysis.sentences[number]), encoder.reader.knows))
     evidence = coding.evidence.tocsc()
-    shown = (coding.texts >= coder.rule.threshold).sum(axis=1)
+    shown = (coding.texts >= Rule().threshold).sum(axis=1)
     size = int(np.clip(_READ_IN_ALL / count, *_READ_EACH))
     mentions, centres, examples, aspects = [], [], [], []
     for column in range(count):
@@ -77,6 +77,7 @@ def describe(
             else:
                 find = find_phrases if encoder.english else find_word_runs
                 phrases = set(find(parse, first, last))
+                phrases |= context.concepts[analysis.owner[row]] if context else set()
                 lemmas = content_lemmas(parse, list(range(first, last)))
                 lemmas = lemmas.union(*(phrase.lemmas for phrase in phrases))
             mentions[-1].append(Mention(weight, times, phrases, lemmas))
@@ -85,35 +86,15 @@ def describe(
             ):
                 bags[aspect][lemma] += times
         aspects.append([_shared_words(bag) for bag in bags.values()])
-    # A theme of single words is named by its commonest, however central a rare one is.
-    encode, tries = (encoder.encode_words, 3) if analysis.terms else (encoder.encode, 8)
+    encode = encoder.encode_words if analysis.terms else encoder.encode
+    style = OF_WORDS if analysis.terms else OF_DOCUMENTS if context else OF_STATEMENTS
+    middles = context.centres if context else np.array(centres)
     firsts = [own[0] for own in examples]
-    names = choose_names(mentions, np.array(centres), firsts, encode, tries, taken)
+    names = choose_names(mentions, middles, firsts, encode, style, taken)
     return tuple(
         Theme(n, names[n], 0, objects, properties, behaviours, examples[n])
         for n, (objects, properties, behaviours) in enumerate(aspects)
     )
-
-
-def _key_sentences(
-    texts: Sequence[str], passages: Passages, coding: Coding, coder: Coder
-) -> tuple[list[str], Analysis, Coding, Ints]:
-    """Parse the key sentences of each cluster's most typical passages, to stand for it."""
-    evidence = coding.evidence.tocsc()
-    size = max(_SENTENCES_IN_ALL // max(evidence.shape[1], 1), _FEWEST_SENTENCES)
-    quotes, columns = [], []
-    for column, (start, end) in enumerate(pairwise(evidence.indptr)):
-        rows = evidence.indices[start:end]
-        vectors = passages.vectors[rows]
-        typical = rows[np.argsort(-(vectors @ unit(vectors.sum(axis=0))), kind="stable")[:size]]
-        for row in typical.tolist():
-            quote = mask(clean(texts[int(passages.owner[row])][slice(*passages.span[row])]))
-            quotes.append(" ".join(quote.split()))
-            columns.append(column)
-    analysis = analyse(quotes, coder.encoder, silent, every_sentence=True)
-    table = csr_array(np.eye(evidence.shape[1])[columns])
-    own = Coding(table, table[analysis.owner], analysis.owner, analysis.span)
-    return quotes, analysis, own, np.ones(len(quotes), np.int64)
 
 
 def _masked(sentence: Sentence) -> Sentence:

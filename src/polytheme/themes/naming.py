@@ -11,7 +11,17 @@ import numpy as np
 from polytheme.arrays import Floats
 from polytheme.language.word_runs import Phrase
 
-_COVERAGE = 0.3  # the worth of covering every member, against a cosine
+
+class Style(NamedTuple):
+    """How names are weighed."""
+
+    tries: int  # the commonest phrases that are considered
+    coverage: float  # the worth of covering every member, against a cosine
+
+
+OF_STATEMENTS, OF_DOCUMENTS = Style(8, 0.3), Style(16, 0.7)
+# A theme of single words is named by its commonest, however central a rare one is.
+OF_WORDS = Style(3, 0.3)
 
 
 class Mention(NamedTuple):
@@ -35,12 +45,12 @@ def choose_names(
     centres: Floats,
     quotes: Sequence[str],
     encode: Callable[[Sequence[str]], Floats],
-    tries: int,
+    style: Style,
     in_use: Sequence[str],
 ) -> list[str]:
     """Name themes in order, each by a phrase that many of its members use and that means it.
 
-    The `tries` commonest are weighed. A theme that has no phrase gets the first words of its quote.
+    A theme that has no phrase gets the first words of its quote.
     """
     shares = [_lemma_shares(own) for own in mentions]
     overall: dict[str, float] = defaultdict(float)
@@ -48,14 +58,14 @@ def choose_names(
         for base, value in share.items():
             overall[base] += value
     lists = [_shortlist(own, share, overall) for own, share in zip(mentions, shares, strict=True)]
-    texts = sorted({candidate.text for tiers in lists for candidate in tiers[0][:tries]})
+    texts = sorted({candidate.text for tiers in lists for candidate in tiers[0][: style.tries]})
     vectors = dict(zip(texts, encode(texts), strict=True)) if texts else {}
 
     def options(theme: int) -> Iterator[tuple[str, frozenset[str]]]:
-        for candidates in (tier[:tries] for tier in lists[theme]):
+        for candidates in (tier[: style.tries] for tier in lists[theme]):
             new = [candidate.text for candidate in candidates if candidate.text not in vectors]
             vectors.update(zip(new, encode(new), strict=True))
-            yield from _rank(candidates, mentions[theme], vectors, centres, theme)
+            yield from _rank(candidates, mentions[theme], vectors, centres, theme, style)
 
     names = {name.casefold(): name for name in in_use}
     taken: set[frozenset[str]] = set()
@@ -115,6 +125,7 @@ def _rank(
     vectors: dict[str, Floats],
     centres: Floats,
     theme: int,
+    style: Style,
 ) -> list[tuple[str, frozenset[str]]]:
     """Rank phrases, and pairs such as "honesty and integrity", by meaning and by coverage."""
     total = sum(mention.weight for mention in mentions)
@@ -131,10 +142,10 @@ def _rank(
         return float(cosines[theme] - 0.4 * rival - 0.1 * narrowing)
 
     apt = sorted(((aptness(c), c) for c in candidates), key=lambda item: -item[0])
-    options = [(score + _COVERAGE * share(c.mentions), c.text, c.lemmas) for score, c in apt]
+    options = [(score + style.coverage * share(c.mentions), c.text, c.lemmas) for score, c in apt]
     for (a_score, a), (b_score, b) in combinations(apt, 2):
         if _pair_reads_well(a, b):
-            score = (a_score + b_score) / 2 + _COVERAGE * share(a.mentions | b.mentions)
+            score = (a_score + b_score) / 2 + style.coverage * share(a.mentions | b.mentions)
             options.append((score, f"{a.text} and {b.text}", a.lemmas | b.lemmas))
     return [option[1:] for option in sorted(options, key=lambda option: -option[0])]
 

@@ -12,6 +12,7 @@ from polytheme.language.analysis import Analysis
 from polytheme.themes.coder import Coder
 from polytheme.themes.coding import Coding
 from polytheme.themes.describe import describe
+from polytheme.themes.describe_documents import describe_documents
 from polytheme.themes.theme import Theme
 from polytheme.themes.units import choose_units
 
@@ -54,7 +55,12 @@ class Sample:
             (c for c in range(first, coder.width) if counts[c]), key=lambda c: -counts[c]
         )
         own = coding.gather([[column] for column in columns])
-        themes = describe(self.texts, self.read, own, self.copies, coder, taken)
+        if isinstance(self.read, Analysis):
+            themes = describe(self.read, own, self.copies, coder.encoder, taken)
+        else:
+            assert coder.reader is not None
+            lexicon = coder.reader.lexicon
+            themes = describe_documents(self.texts, self.read, own, coder.encoder, lexicon, taken)
         return dict(zip(columns, themes, strict=True))
 
 
