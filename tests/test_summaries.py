@@ -97,7 +97,7 @@ def test_any_summary_keeps_its_budget_cites_exactly_and_repeats_nothing(document
         ("Some parts (e.g. the lid) broke. Dr. Lee paid 3.50 for item no. 4.", 2),
         (textwrap.fill(STORY, 60), 5),
         (
-            "The port said it has\nclosed two docks because the storm damaged the cranes and the\nroad.",
+            "The port said it has\nshut two docks as the storm damaged the cranes and the\nroad.",
             1,
         ),
         ("PORT CLOSES\nThe port closed two docks because the storm had damaged the\ncranes.", 2),

@@ -55,7 +55,7 @@ def test_new_texts_are_coded_and_off_topic_ones_are_not(hotel):
 
 
 def test_texts_outside_the_sample_take_the_same_route(monkeypatch):
-    monkeypatch.setattr(sample, "_TEXTS", (100, 100))
+    monkeypatch.setattr(sample, "_FEWEST_TEXTS", 100)
     monkeypatch.setattr(analysis, "_BATCH_TEXTS", 64)
     texts, subjects = complaints(300)
     result = pt.find_themes(texts, 4)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from polytheme.themes.model import Model, load
     from polytheme.themes.result import Evidence, Result
     from polytheme.themes.theme import Net, Theme
+    from polytheme.workers.run import code_files
 
 __all__ = [
     "CollapseError",
@@ -51,6 +52,7 @@ __all__ = [
     "Summary",
     "Theme",
     "cluster_documents",
+    "code_files",
     "compare",
     "compare_all",
     "find_themes",
@@ -75,6 +77,7 @@ _HOMES = {
     "Summary": "summaries.results",
     "Theme": "themes.theme",
     "cluster_documents": "documents.cluster",
+    "code_files": "workers.run",
     "compare": "similarity.compare",
     "compare_all": "similarity.compare",
     "find_themes": "find",

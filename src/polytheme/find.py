@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from polytheme.clustering.partition import Partition
 from polytheme.codebook.editing import as_one, descends, joined, revise, with_parents
 from polytheme.codebook.learning import add_codes
 from polytheme.encoding.encoder import EncoderChoice
@@ -13,14 +15,15 @@ from polytheme.language.english import choose_encoder, needs_english
 from polytheme.options import MODEL_FILE, Options
 from polytheme.progress import Progress, silent
 from polytheme.reading.codebook import Codebook, Entry, read_codebook
-from polytheme.reading.values import Rows, read_rows
+from polytheme.reading.values import read_rows
 from polytheme.themes.coder import Coder
 from polytheme.themes.coding import Rule
-from polytheme.themes.discovery import Fit, discover
+from polytheme.themes.corpus import LocalCorpus
+from polytheme.themes.discovery import C, Fit, as_result, discover
 from polytheme.themes.methods import RIVAL_SAMPLE, fit
 from polytheme.themes.model import Model, load
 from polytheme.themes.result import Result
-from polytheme.themes.sample import Sample, choose_sample
+from polytheme.themes.sample import Sample, choose_sample, sample_size
 from polytheme.themes.teaching import beyond
 
 
@@ -35,6 +38,7 @@ def find_themes(
     encoder: EncoderChoice = None,
     codebook: Codebook | None = None,
     language: str = "auto",
+    client: Any = None,
     progress: Progress = silent,
 ) -> Result:
     """Find the themes in texts, and code each text with all those that it mentions.
@@ -49,18 +53,22 @@ def find_themes(
         encoder: A BERT-layout model's name or folder, or an object with `encode`.
         codebook: Themes to code to: a file, a list of names, or a dict of names to examples.
         language: "auto", "english" or "other".
+        client: A Dask client, whose workers code the texts that are not in the sample.
         progress: Called with a stage's name, the steps done and the steps in all.
     """
     options = Options(n_themes, seed, detail, by, method, language)
     rows = read_rows(texts)
     entries = [] if codebook is None else read_codebook(codebook)
+
+    def find(given: Sequence[Entry]) -> Result:
+        return as_result(*fit_corpus(LocalCorpus(rows, client), given, options, encoder, progress))
+
     if any(entry.id is not None for entry in entries):
         # It may be an edit of the model beside it, or of the one that these texts give.
-        model = model_beside(codebook, entries, encoder)
-        model = model or _find(rows, [], options, encoder, progress).model
+        model = model_beside(codebook, entries, encoder) or find([]).model
         if descends(entries, model):
-            return revise(model, entries, rows, seed).code(rows, progress).refitted()
-    return _find(rows, entries, options, encoder, progress)
+            return revise(model, entries, rows, seed).code(rows, progress, client).refitted()
+    return find(entries)
 
 
 def model_beside(
@@ -73,23 +81,27 @@ def model_beside(
     return model if path.is_file() and descends(entries, model := load(path, encoder)) else None
 
 
-def _find(
-    rows: Rows,
+def fit_corpus(
+    corpus: C,
     entries: Sequence[Entry],
     options: Options,
     encoder: EncoderChoice,
     progress: Progress,
-) -> Result:
+) -> tuple[Model, C, Partition | None]:
+    """Find themes beside any that the user gave, and code the corpus."""
     if entries and (options.by or options.method != "auto"):
         raise InputError("Your own codebook uses the default method and no aspect. Leave them out.")
-    chosen = choose_encoder(rows.distinct, encoder, options.language)
+    tally = corpus.tally(options.seed)
+    chosen = choose_encoder(tally.texts, encoder, options.language)
     if not chosen.english and (options.by or options.method.startswith("frecca")):
         raise needs_english("Finding themes by aspect" if options.by else "FRECCA")
     blank = Coder(chosen, rule=Rule(long_text=0, by=options.by) if options.by else Rule())
-    most = None if options.method == "auto" else RIVAL_SAMPLE
-    sampled = choose_sample(rows.distinct, rows.copies, options.seed, most)
+    size = sample_size(tally.distinct) if options.method == "auto" else RIVAL_SAMPLE
+    sampled = choose_sample(tally.texts, tally.copies, options.seed, size)
     fitting = partial(_fit_codebook, entries) if entries else fit
-    return discover(rows, sampled, blank, partial(fitting, blank, options), options, progress)
+    return discover(
+        corpus, tally, sampled, blank, partial(fitting, blank, options), options, progress
+    )
 
 
 def _fit_codebook(entries: Sequence[Entry], blank: Coder, options: Options, sample: Sample) -> Fit:

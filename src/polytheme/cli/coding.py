@@ -141,6 +141,6 @@ def _writers(table: Table, found: Study, model: Model) -> dict[str, Writer]:
         REPORT: lambda path: as_writer(themes_page(found))(path),
         WORKBOOK: partial(write_workbook, table=table, study=found),
         CODED: partial(write_coded, table=table, study=found),
-        CODEBOOK: partial(write_codebook, result=found.result),
+        CODEBOOK: partial(write_codebook, model=replace(model, themes=found.result.themes)),
         MODEL_FILE: model.write,
     }

@@ -42,6 +42,7 @@ def main() -> None:
 
 
 _count = click.option("--themes", "n_themes", metavar="K", type=int, help="How many to look for.")
+_cluster = click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 _similarity = click.option(
     "--similarity", type=one_of(SIMILARITIES), default="concepts", help="For the paper's methods."
 )
@@ -57,16 +58,21 @@ _similarity = click.option(
 @click.option("--method", type=one_of(METHODS), default="auto", help="The clustering method.")
 @shared.language
 @shared.seed
-def themes(**options: Any) -> None:
+@_cluster
+def themes(cluster: str | None, **options: Any) -> None:
     """Find the themes in survey answers, reviews or tickets.
 
     \b
     Example:
       polytheme themes export.xlsx --group region --out results
     """
+    if cluster is not None:
+        from polytheme.cli.cluster import run_on_cluster
+
+        return run_on_cluster(cluster, None, options)
     from polytheme.cli.themes import run_themes
 
-    run_themes(options)
+    return run_themes(options)
 
 
 @main.command()
@@ -74,16 +80,21 @@ def themes(**options: Any) -> None:
 @shared.files
 @shared.breakdowns
 @shared.edits
-def apply(model: Path, **options: Any) -> None:
+@_cluster
+def apply(model: Path, cluster: str | None, **options: Any) -> None:
     """Code a new wave with saved themes, and show what moved.
 
     \b
     Example:
       polytheme apply results new.xlsx --out new-results
     """
+    if cluster is not None:
+        from polytheme.cli.cluster import run_on_cluster
+
+        return run_on_cluster(cluster, model, options)
     from polytheme.cli.themes import run_apply
 
-    run_apply(model, options)
+    return run_apply(model, options)
 
 
 @main.command()

@@ -1,11 +1,15 @@
 """Results go to standard output, and notices and progress to standard error."""
 
+import math
 import sys
+import time
 from typing import Any
 
 import click
 
 from polytheme.safe import printable
+
+_QUIET_SECONDS = 30
 
 
 def show(page: str) -> None:
@@ -20,16 +24,18 @@ def notice(message: str) -> None:
 
 
 class Bar:
-    """Draws progress at a terminal. Elsewhere it names each stage once."""
+    """Draws progress at a terminal. In a log it names each stage, and reports twice a minute."""
 
     def __init__(self) -> None:
         self._stage = ""
         self._bar: Any = None
+        self._start = self._told = 0.0
 
     def __call__(self, stage: str, done: int, total: int) -> None:
+        now = time.monotonic()
         if stage != self._stage:
             self.close()
-            self._stage = stage
+            self._stage, self._start, self._told = stage, now, now
             if sys.stderr.isatty():
                 from tqdm import tqdm
 
@@ -39,6 +45,9 @@ class Bar:
                 notice(f"{stage}...")
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
+        elif now - self._told > _QUIET_SECONDS and 0 < done < total:
+            self._told, left = now, (now - self._start) * (total - done) / done
+            notice(f"{stage}: {done / total:.0%}, about {math.ceil(left / 60)} min left")
 
     def close(self) -> None:
         """Clear the bar."""

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from polytheme.arrays import Floats, Ints
+from polytheme.arrays import Floats, Ints, group_sums
 from polytheme.clustering.em import grade
 from polytheme.clustering.graph import build_graph, centre
 from polytheme.clustering.hierarchy import Hierarchy, build_hierarchy
@@ -14,6 +14,9 @@ from polytheme.clustering.start import diffuse, embed, join_rewordings, part_str
 
 # Per level of detail: a factor on the number of clusters, and the most clusters.
 _DETAIL = {"coarse": (0.45, 25), "normal": (1, 200), "fine": (2.1, 400)}
+_COHESION = 0.6  # the least, as a share of the cosine that counts as related
+# Without a number of clusters, and with one.
+_STRAY_SHARES = (0.6, 0.15)
 _FEWEST_CELLS, _CELLS_PER_CLUSTER = 300, 3
 # Clusters for each region of the graph. Where a cut at the usual rate keeps this share of the
 # links inside its clusters, they are blurred or distinct, and so fewer or more are taken.
@@ -59,15 +62,27 @@ def fit_scorer(
     hierarchy = build_hierarchy(embed(graph, places, centred, space), weights, cells, rng)
     if clusters is None:
         count = min(most, round(factor * _rate(graph, hierarchy, regions) * regions))
-        labels = join_rewordings(vectors, hierarchy.cut(max(count, 1)))
+        labels = hierarchy.cut(count := max(count, 1))
+        # A corpus on many subjects is blurred too, but its coarse clusters would mean nothing.
+        while _cohesion(vectors, labels) < _COHESION * space.related and count < likely:
+            labels = hierarchy.cut(count := min(round(count * 1.3) + 1, likely))
+        labels = join_rewordings(vectors, labels)
     else:
         labels = hierarchy.cut(clusters)
-    memberships = grade(graph, part_strays(graph, vectors, labels, hierarchy.cells, space))
+    share = _STRAY_SHARES[clusters is not None]
+    memberships = grade(graph, part_strays(graph, vectors, labels, space, share))
     # Where there is no room for the strays as clusters, they are background.
     memberships = memberships[:, : clusters or most]
     cost = pairs(len(kept)) + 4 * len(linked) * len(hierarchy.merges)
     scorer = freeze(vectors, memberships, weights, space.floor, rng)
     return add_line(scorer, vectors, memberships) if line else scorer, Partition(memberships, cost)
+
+
+def _cohesion(vectors: Floats, labels: Ints) -> float:
+    """Return the mean cosine of an item to the items of its cluster."""
+    sizes = np.bincount(labels)
+    sums = group_sums(vectors, labels, np.ones(len(labels)), len(sizes))
+    return float((np.square(sums).sum(axis=1) / sizes).sum() / len(labels))
 
 
 def _rate(graph: csr_array, hierarchy: Hierarchy, regions: float) -> float:

@@ -13,9 +13,10 @@ _PLACE_STEPS = 10
 # Two clusters whose members have this mean cosine only reword each other. A small corpus has too
 # few texts to show a finer difference.
 _SIZES, _REWORDING = (60, 1000), (0.48, 0.75)
-# Two cells are of one island if this share of the links of either goes to the other.
-_BRIDGE = 0.08
-_FEWEST_STRAYS = 5
+# An island is held together by links this far above "related", and few of its links leave it.
+_BRIDGE, _APART = 0.15, 0.25
+_FEWEST_STRAYS, _ITEMS_PER_STRAY = 5, 2500
+_LINKS = 16_384
 
 
 def diffuse(graph: csr_array, rng: np.random.Generator) -> tuple[Floats, float]:
@@ -61,21 +62,27 @@ def join_rewordings(vectors: Floats, labels: Ints) -> Ints:
     return renumbered(target[labels])
 
 
-def part_strays(graph: csr_array, vectors: Floats, labels: Ints, cells: Ints, space: Space) -> Ints:
-    """Give new labels, after the others, to small islands that are unrelated to their cluster.
+def part_strays(
+    graph: csr_array, vectors: Floats, labels: Ints, space: Space, share: float
+) -> Ints:
+    """Give new labels, after the others, to islands that are unrelated to their cluster.
 
     A hierarchy must put them somewhere, and they would be coded with a theme that is not theirs.
+    An island stays if it has this `share` of its cluster.
     """
-    pieces = renumbered(cells * (labels.max() + 1) + labels)
     links = graph.tocoo()
-    a, b = pieces[links.row], pieces[links.col]
-    volumes = np.bincount(a, links.data)
-    weights = links.data * (labels[links.row] == labels[links.col]) / volumes[a]
-    islands = connected_components(csr_array((weights, (a, b))) > _BRIDGE)[1][pieces]
+    a, b = (ends[labels[links.row] == labels[links.col]] for ends in (links.row, links.col))
+    blocks = (slice(n, n + _LINKS) for n in range(0, len(a) + 1, _LINKS))
+    cosines = np.concatenate([np.einsum("ij,ij->i", vectors[a[n]], vectors[b[n]]) for n in blocks])
+    bridges = cosines > space.related + _BRIDGE
+    islands = connected_components(csr_array((bridges, (a, b)), graph.shape) > 0)[1]
     sizes, ones = np.bincount(islands), np.ones(len(labels))
     homes = labels[np.unique(islands, return_index=True)[1]]
+    leaving = links.data * (islands[links.row] != islands[links.col])
+    apart = np.bincount(islands[links.row], leaving) < _APART * np.bincount(islands[links.row], links.data)
     own = group_sums(vectors, islands, ones, len(sizes))
     rest = group_sums(vectors, labels, ones, int(labels.max()) + 1)[homes] - own
     unrelated = (unit(own) * unit(rest)).sum(axis=1) < space.related
-    stray = unrelated & (sizes >= _FEWEST_STRAYS) & (sizes < np.bincount(labels)[homes] / 4)
+    fewest = max(_FEWEST_STRAYS, len(labels) / _ITEMS_PER_STRAY)
+    stray = apart & unrelated & (fewest <= sizes) & (sizes < share * np.bincount(labels)[homes])
     return renumbered(np.where(stray[islands], labels.max() + 1 + islands, labels))

@@ -36,7 +36,7 @@ def add_codes(model: Model, entries: Sequence[Entry], sample: Sample, seed: int)
             given, denied = corrections.get(key, ((), ()))
             corrections[key] = Correction((*given, column), denied)
     coder = replace(before.under(Layer(scorer)), corrections=corrections)
-    found = sample.themes(coder, coder.score(sample.texts, sample.read), before.width)
+    found = sample.themes(coder, before.width)
     last = max(model.last_id, *(entry.id or 0 for entry in entries))
     themes = []
     for column, entry in enumerate(entries, before.width):

@@ -18,10 +18,11 @@ from polytheme.options import DOCUMENT_METHODS, SIMILARITIES, Options
 from polytheme.progress import Progress, silent
 from polytheme.reading.values import read_rows
 from polytheme.themes.coder import Coder
-from polytheme.themes.discovery import Fit, check_enough, discover, fresh
+from polytheme.themes.corpus import LocalCorpus
+from polytheme.themes.discovery import Fit, as_result, check_enough, discover, fresh
 from polytheme.themes.methods import WHOLE_TEXTS
 from polytheme.themes.result import Result
-from polytheme.themes.sample import Sample, choose_sample
+from polytheme.themes.sample import Sample, choose_sample, sample_size
 
 # The paper's clusterers hold all pairs, so they cluster a sample of this size.
 _PAPER_SAMPLE = 4000
@@ -58,8 +59,8 @@ def cluster_documents(
     chosen = choose_encoder(rows.distinct, encoder, language)
     if method != "auto" and not chosen.english:
         raise needs_english("The paper's similarity")
-    most = None if method == "auto" else _PAPER_SAMPLE
-    sampled = choose_sample(rows.distinct, rows.copies, seed, most, _SAMPLE_CHARACTERS)
+    size = sample_size(len(rows.distinct)) if method == "auto" else _PAPER_SAMPLE
+    sampled = choose_sample(rows.distinct, rows.copies, seed, size, _SAMPLE_CHARACTERS)
     reader = fit_reader([rows.distinct[row] for row in np.flatnonzero(sampled)], seed)
     blank = Coder(chosen, reader=reader)
 
@@ -79,4 +80,5 @@ def cluster_documents(
         layer = Layer(transcribe(vectors, partition.memberships))
         return fresh(Coder(chosen, (layer,), WHOLE_TEXTS, reader), partition)
 
-    return discover(rows, sampled, blank, fit, options, progress)
+    corpus = LocalCorpus(rows)
+    return as_result(*discover(corpus, corpus.tally(seed), sampled, blank, fit, options, progress))

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from polytheme.arrays import Floats, group_sums, unit
 from polytheme.encoding.runtime import open_session, thread_count
-from polytheme.encoding.store import DEFAULT_NAME, prepare
+from polytheme.encoding.store import DEFAULT_NAME, DEFAULT_SHA256, prepare
 
 T = TypeVar("T")
 
@@ -25,6 +25,7 @@ class Bert:
     """An encoder whose vector for a text does not depend on the other texts."""
 
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self.about: dict[str, Any] = json.loads((folder / "about.json").read_bytes())
         self._session = open_session(folder / "graph.onnx")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -32,6 +33,14 @@ class Bert:
         self._tokenizer.no_truncation()
         # "[SEP]" in a user's text is just text.
         self._tokenizer.encode_special_tokens = True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens its own copy, once, in place of being sent this one."""
+        if self.about["sha256"] == DEFAULT_SHA256:
+            return open_bert, ()
+        if "name" in self.about:
+            return open_bert, (self.about["name"], self.about["revision"])
+        return _open, (self._folder,)
 
     def tokenize(self, texts: Sequence[str]) -> list[Any]:
         """Return the tokenizer's encodings, with `ids` and character `offsets`."""
@@ -86,7 +95,9 @@ class Bert:
         return unit(sums)
 
 
-_open = cache(Bert)
+@cache
+def _open(folder: Path) -> Bert:
+    return Bert(folder)
 
 
 def open_bert(source: str = DEFAULT_NAME, revision: str | None = None) -> Bert:

@@ -23,10 +23,18 @@ _PIECES, _PIECE = 25, 120
 _MARGIN = 1.0
 
 
+def judged(texts: Sequence[str]) -> list[str]:
+    """Return the texts that a corpus's language is judged on, whatever their order."""
+    return nsmallest(_JUDGED, texts, key=lambda text: (zlib.crc32(_head(text).encode()), text))
+
+
+def _head(text: str) -> str:
+    return clean(text[:_CHARACTERS])
+
+
 def foreign_language(texts: Sequence[str], choice: EncoderChoice = None) -> str | None:
     """Return the ISO code of the language that much of a corpus is in, unless that is English."""
-    heads = (clean(text[:_CHARACTERS]) for text in texts)
-    sample = nsmallest(_JUDGED, heads, key=lambda text: (zlib.crc32(text.encode()), text))
+    sample = map(_head, judged(texts))
     knows = open_encoder(choice).reader.knows
     pairs = [(text, words) for text in map(str.lower, sample) if (words := _WORD.findall(text))]
     odd = [text for text, words in pairs if sum(map(knows, words)) < _KNOWN * len(words)]

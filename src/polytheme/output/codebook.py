@@ -4,16 +4,16 @@ import csv
 from pathlib import Path
 
 from polytheme.safe import inert
-from polytheme.themes.result import Result
+from polytheme.themes.model import Model
 
 
-def write_codebook(path: Path, result: Result) -> None:
+def write_codebook(path: Path, model: Model) -> None:
     """Write a row for each theme. Its examples share a cell, with bars between them."""
-    parents = dict(result.model.parents)
+    parents = dict(model.parents)
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["id", "name", "parent", "action", "count", "examples"])
-        for theme in result.themes:
+        for theme in model.themes:
             name, parent = inert(theme.name), inert(parents.get(theme.id, ""))
             examples = inert(" | ".join(theme.examples))
             writer.writerow([theme.id, name, parent, "", theme.count, examples])

@@ -16,6 +16,7 @@ from polytheme.options import MODEL_FILE
 
 CODED, WORKBOOK, CODEBOOK, REPORT = "coded.csv", "coded.xlsx", "codebook.csv", "report.html"
 SCORES, CHARTS, SUMMARY = "scores.json", "scores.svg", "summary.txt"
+PARTITIONS = "coded"
 _OURS = (MODEL_FILE, CODED, WORKBOOK, CODEBOOK, REPORT, SCORES, SUMMARY)
 _STATE, _RECORD, _EARLIER = ".polytheme", "run.json", "earlier"
 

@@ -7,8 +7,11 @@ from polytheme.findings import Study, wording
 from polytheme.findings.results import Comparison
 from polytheme.findings.wording import plural
 from polytheme.safe import printable
+from polytheme.themes.model import Model
 
 _MOST_FINDINGS = 20
+# A name, an id or for a net None, the themes' ids, a count and a share.
+_Row = tuple[str, int | None, tuple[int, ...], int, float]
 
 
 def listing(study: Study, width: int) -> str:
@@ -17,9 +20,10 @@ def listing(study: Study, width: int) -> str:
     others = {f"{study.noun.title()}s with no theme": uncoded, **wording.left_out(study)}
     moved = [own for own in study.headlines if own.kind == "wave"]
     found = [own for own in study.headlines if own.kind != "wave"]
+    rows = [(s.name, s.id, s.themes, s.rows, s.share.value) for s in study.subjects]
     blocks = [
         [_headline(study), *_wrapped(wording.weights_note(study), width)],
-        _themes(study, width),
+        _themes(rows, study.result.model, study.result.answers, width),
         [f"{words}: {count:,}" for words, count in others.items() if count],
         _findings("Findings", study, found, width),
         _findings("What moved", study, moved, width),
@@ -28,6 +32,14 @@ def listing(study: Study, width: int) -> str:
         _wrapped(wording.tests_note(study), width),
     ]
     return "\n\n".join(filter(None, map("\n".join, blocks)))
+
+
+def model_listing(model: Model, width: int) -> str:
+    """Return a model's themes as they were counted, where the rows are not at hand."""
+    answers = model.answers or 0
+    rows = [(t.name, t.id, (t.id,), t.count, t.count / max(answers, 1)) for t in model.themes]
+    title = f"{plural(len(rows), 'theme')} in {plural(answers, 'answer')}. Shares are of all."
+    return "\n".join([title, "", *_themes(rows, model, answers, width)])
 
 
 def _headline(study: Study) -> str:
@@ -40,13 +52,13 @@ def _headline(study: Study) -> str:
     )
 
 
-def _themes(study: Study, width: int) -> Iterator[str]:
-    digits = max(len(f"{study.result.answers:,}"), len("count"))
-    if study.themes:
+def _themes(rows: Sequence[_Row], model: Model, answers: int, width: int) -> Iterator[str]:
+    digits = max(len(f"{answers:,}"), len("count"))
+    if rows:
         yield f" id  {'count':>{digits}}   share  theme"
-    examples = {theme.id: theme.examples for theme in study.result.themes}
-    for name, id, themes, count, share in study.subjects:
-        figures = f"{'net' if id is None else id:3}  {count:{digits},}  {share.value:6.1%}"
+    examples = {theme.id: theme.examples for theme in model.themes}
+    for name, id, themes, count, share in rows:
+        figures = f"{'net' if id is None else id:3}  {count:{digits},}  {share:6.1%}"
         if id is None:
             yield f"{figures}  {printable(name)} (any of {', '.join(map(str, themes)) or 'none'})"
         else:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -17,6 +17,7 @@ from polytheme.language.analysis import Analysis, analyse, batches
 from polytheme.progress import Progress, silent
 from polytheme.themes.by_aspect import focus
 from polytheme.themes.coding import Coding, Rule, code, stack
+from polytheme.themes.spreading import share, wait_for
 
 
 class Correction(NamedTuple):
@@ -67,8 +68,12 @@ class Coder:
         coding = code(read, self.layers, self.rule)
         return self._corrected(texts, coding) if self.corrections else coding
 
-    def code(self, texts: Sequence[str], progress: Progress = silent) -> Coding:
+    def code(self, texts: Sequence[str], progress: Progress = silent, client: Any = None) -> Coding:
         """Read and code texts in batches, so that only one batch's vectors are held."""
+        if client is not None:
+            shared = share(client, self)
+            parts = [client.submit(Coder.code, shared, texts[batch]) for batch in batches(texts)]
+            return stack(client.gather(wait_for(parts, "Coding", progress)))
 
         def code_batch(batch: slice) -> Coding:
             def report(_: str, done: int, total: int) -> None:

@@ -39,6 +39,12 @@ class Coding:
     owners: Ints  # each statement's text
     spans: Ints  # each statement's offsets in its text
 
+    @classmethod
+    def empty(cls, texts: int) -> "Coding":
+        """Return the coding of texts that have not been read."""
+        spans = np.zeros((0, 2), np.int64)
+        return cls(csr_array((texts, 0)), csr_array((0, 0)), spans[:, 0], spans)
+
     def gather(self, groups: Sequence[Sequence[int]]) -> "Coding":
         """Make one column of each group of clusters, holding their highest membership."""
         texts, evidence = _gather(self.texts, groups), _gather(self.evidence, groups)
@@ -46,6 +52,8 @@ class Coding:
 
     def replacing(self, rows: Ints, new: "Coding") -> "Coding":
         """Put in a coding of some rows, in rising order, that may have more clusters."""
+        if len(rows) == self.texts.shape[0]:
+            return new
         places = np.arange(self.texts.shape[0])
         places[rows] = len(places) + np.arange(len(rows))
         texts, evidence = (

@@ -2,22 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-import numpy as np
-
-from polytheme.arrays import Bools, Ints
+from polytheme.arrays import Bools
 from polytheme.clustering.partition import Partition
 from polytheme.errors import InputError
 from polytheme.options import Options
 from polytheme.progress import Progress
-from polytheme.reading.values import Rows
 from polytheme.themes.coder import Coder
-from polytheme.themes.coding import Coding, stack
+from polytheme.themes.corpus import Corpus, LocalCorpus, Tally
 from polytheme.themes.model import Model
 from polytheme.themes.result import Result
-from polytheme.themes.sample import Sample, draw_sample
+from polytheme.themes.sample import Sample, choose_sample, read_sample, sample_size
 from polytheme.themes.teaching import find_more
+
+C = TypeVar("C", bound=Corpus)
 
 
 class Fit(NamedTuple):
@@ -34,48 +33,47 @@ def fresh(coder: Coder, partition: Partition) -> Fit:
 
 
 def discover(
-    rows: Rows,
+    corpus: C,
+    tally: Tally,
     sampled: Bools,
     blank: Coder,
     fit: Callable[[Sample], Fit],
     options: Options,
     progress: Progress,
-) -> Result:
+) -> tuple[Model, C, Partition | None]:
     """Read the sampled texts with a coder that has no layers yet, fit them, and code all rows."""
-    # The sample comes first, and the other texts after it.
-    order = np.argsort(~sampled, kind="stable")
-    texts, copies, size = [rows.distinct[n] for n in order], rows.copies[order], int(sampled.sum())
-    sample = Sample(texts[:size], copies[:size], blank.read(texts[:size], progress))
+    sample = read_sample(blank, tally.texts, tally.copies, sampled, progress)
     progress("Finding themes", 0, 2)
     given, coder, partition = fit(sample)
     progress("Finding themes", 1, 2)
-    fitted = coder.score(sample.texts, sample.read)
     names = [theme.name for theme in given.themes]
-    found = sample.themes(coder, fitted, given.coder.width, names)
+    found = sample.themes(coder, given.coder.width, names)
     progress("Finding themes", 2, 2)
-    del sample
-    coding = stack([fitted, coder.code(texts[size:], progress)])
-    if size < len(texts) and options.n_themes is None and options.method == "auto" and found:
-        progress("Looking at what is left", 0, 1)
-        left = _uncoded(coding, coder)
-        rest = [texts[row] for row in left.tolist()]
+    corpus = corpus.coded(coder, sample, progress)
+    free = options.n_themes is None and options.method == "auto"
+    # A sample of half the texts misses no theme that a second look would find.
+    if free and found and 2 * len(sample.texts) < tally.distinct:
+        del sample
+        left = corpus.tally(options.seed)
+        size = sample_size(left.distinct)
+        sampled = choose_sample(left.texts, left.copies, options.seed, size)
+        sample = read_sample(coder, left.texts, left.copies, sampled, progress)
+        rows = tally.rows * int(sample.copies.sum()) // max(left.rows, 1)
         names += [theme.name for theme in found.values()]
-        sample = draw_sample(coder, rest, copies[left], options.seed)
-        coder, more = find_more(coder, sample, len(rows.texts), options.seed, names)
+        coder, more = find_more(coder, sample, rows, options.seed, names)
         if more:
-            again = coder.score(rest, sample.read) if sample.texts == rest else coder.code(rest)
-            coding, found = coding.replacing(left, again), found | more
-    counts = ((coding.texts >= coder.rule.threshold).T @ copies).tolist()
+            corpus, found = corpus.coded(coder, sample, progress), found | more
+    counts = corpus.counts().tolist()
     # Left to choose, we do not call it a theme when only one row mentions it.
     kept = [column for column in found if counts[column] >= (1 if options.n_themes else 2)]
     model = given.adding(coder, {c: found[c] for c in sorted(kept, key=lambda c: -counts[c])})
-    rows = rows._replace(distinct=texts, places=np.argsort(order)[rows.places])
-    return Result(model, rows, coding.gather(model.clusters), partition).refitted()
+    return model, corpus, partition
 
 
-def _uncoded(coding: Coding, coder: Coder) -> Ints:
-    labelled = (coding.texts >= coder.rule.threshold).sum(axis=1) > 0
-    return np.unique(coding.owners[~labelled[coding.owners]])
+def as_result(model: Model, corpus: LocalCorpus, partition: Partition | None) -> Result:
+    """Return what `discover` found in this process."""
+    assert corpus.coding is not None
+    return Result(model, corpus.rows, corpus.coding.gather(model.clusters), partition).refitted()
 
 
 def check_enough(sample: Sample, wanted: int | None, what: str, items: str) -> None:

@@ -1,6 +1,6 @@
 """A result as a pandas or Polars frame."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import Any
 
@@ -19,9 +19,7 @@ def added_names(own: Sequence[object], wanted: Sequence[str]) -> list[str]:
     return names
 
 
-def to_frame(
-    data: Any, texts: Sequence[str], names: Sequence[str], columns: Sequence[Sequence[object]]
-) -> Any:
+def to_frame(data: Any, texts: Sequence[str], columns: Sequence[tuple[str, Any]]) -> Any:
     """Add columns to a frame or a series, which keeps its kind and its index."""
     import narwhals as nw
 
@@ -37,8 +35,8 @@ def to_frame(
             f"The frame has {len(own):,} rows, and the result {len(texts):,}. "
             "Pass the frame that the texts came from."
         )
-    added: Mapping[str, Any] = dict(zip(added_names(own.columns, names), columns, strict=True))
-    series = (nw.new_series(n, values, backend=own.implementation) for n, values in added.items())
+    added = zip(added_names(own.columns, [name for name, _ in columns]), columns, strict=True)
+    series = (nw.new_series(n, values, backend=own.implementation) for n, (_, values) in added)
     return own.with_columns(series).to_native()
 
 

@@ -1,6 +1,7 @@
 """A theme model: it codes texts, and can be edited, saved and loaded."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -39,13 +40,15 @@ class Model:
             members.setdefault(name, []).append(id)
         return tuple(Net(name, tuple(ids), self._count(ids)) for name, ids in members.items())
 
-    def assign(self, texts: Iterable[object], *, progress: Progress = silent) -> Result:
+    def assign(
+        self, texts: Iterable[object], *, progress: Progress = silent, client: Any = None
+    ) -> Result:
         """Code texts. A text's result does not depend on the texts beside it."""
-        return self.code(read_rows(texts), progress)
+        return self.code(read_rows(texts), progress, client)
 
-    def code(self, rows: Rows, progress: Progress = silent) -> Result:
+    def code(self, rows: Rows, progress: Progress = silent, client: Any = None) -> Result:
         """Code rows that have been read."""
-        coding = self.coder.code(rows.distinct, progress)
+        coding = self.coder.code(rows.distinct, progress, client)
         return Result(self, rows, coding.gather(self.clusters))
 
     def rename(self, id: int, name: str) -> "Model":
@@ -133,6 +136,18 @@ class Model:
             clusters=(*self.clusters, *((column,) for column in themes)),
             coder=coder,
             last_id=self.last_id + len(themes),
+        )
+
+    def counted(self, labels: Mapping[tuple[int, ...], int], answers: int) -> "Model":
+        """Take on other rows as the fitted ones. `labels` has the rows of each set of ids."""
+        column = {theme.id: own[0] for theme, own in zip(self.themes, self.clusters, strict=True)}
+        overlaps, counts = Counter[tuple[int, ...]](), Counter[int]()
+        for ids, rows in labels.items():
+            overlaps[tuple(sorted(column[id] for id in ids))] += rows
+            counts.update(dict.fromkeys(ids, rows))
+        themes = tuple(replace(theme, count=counts[theme.id]) for theme in self.themes)
+        return replace(
+            self, themes=themes, overlaps=tuple(sorted(overlaps.items())), answers=answers
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:

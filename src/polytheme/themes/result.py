@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
+from polytheme.arrays import Ints
 from polytheme.clustering.partition import Partition
 from polytheme.reading.values import Rows
 from polytheme.themes.coding import Coding
@@ -126,33 +127,25 @@ class Result:
     def _summaries(self, columns: Sequence[int], words: int) -> list[str]:
         return summarise_themes(self._rows, self._coding, columns, words, self.model.coder.encoder)
 
+    def flags(self) -> list[tuple[str, Ints]]:
+        """Return the name of each theme and then of each net, with 0 or 1 for each row."""
+        groups = [Net(theme.name, (theme.id,), 0) for theme in self.themes] + [*self.model.nets]
+        labelled = self.memberships.tocsc() >= self.model.coder.rule.threshold
+        columns = (labelled[:, [*map(self.model.place, own.themes)]] for own in groups)
+        values = (own.toarray().any(axis=1).astype(np.int8) for own in columns)
+        return list(zip((own.name for own in groups), values, strict=True))
+
     def to_frame(self, data: Any = None) -> Any:
         """Return `data`, or else the texts' column, with status, themes and 0 or 1 per theme."""
         names = {theme.id: theme.name for theme in self.themes}
-        groups: list[tuple[str, tuple[int, ...]]] = [(name, (id,)) for id, name in names.items()]
-        groups += [(net.name, net.themes) for net in self.nets]
-        labelled = self.memberships.tocsc() >= self.model.coder.rule.threshold
-        flags = [
-            labelled[:, [self.model.place(id) for id in ids]].toarray().any(axis=1).astype(np.int8)
-            for _, ids in groups
-        ]
         listed = ["; ".join(names[id] for id in labels) for labels in self.labels]
-        headings = ["status", "themes", *(name for name, _ in groups)]
-        frame = self._rows.column if data is None else data
-        return to_frame(frame, self.texts, headings, [list(self.status), listed, *flags])
+        columns = [("status", list(self.status)), ("themes", listed), *self.flags()]
+        return to_frame(self._rows.column if data is None else data, self.texts, columns)
 
     def refitted(self) -> "Result":
         """Make these rows the ones that the model is counted on, and later waves compared with."""
-        column = {t.id: own[0] for t, own in zip(self.themes, self.model.clusters, strict=True)}
-        overlaps = Counter[tuple[int, ...]]()
-        for labels, rows in Counter(self.labels).items():
-            overlaps[tuple(sorted(column[id] for id in labels))] += rows
-        counted: dict[str, Any] = {
-            "themes": self.themes,
-            "overlaps": tuple(sorted(overlaps.items())),
-        }
         result = copy(self)  # keeps what has been worked out
-        object.__setattr__(result, "model", replace(self.model, **counted, answers=self.answers))
+        object.__setattr__(result, "model", self.model.counted(Counter(self.labels), self.answers))
         return result
 
     def _repr_html_(self) -> str:

@@ -2,13 +2,14 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from polytheme.arrays import Bools, Floats, Ints
 from polytheme.concepts.passages import Passages
 from polytheme.language.analysis import Analysis
+from polytheme.progress import Progress, silent
 from polytheme.themes.coder import Coder
 from polytheme.themes.coding import Coding
 from polytheme.themes.describe import describe
@@ -17,9 +18,9 @@ from polytheme.themes.theme import Theme
 from polytheme.themes.units import choose_units
 
 # Themes are found on all texts up to the first size; past it, on a fifth, up to the second.
-_TEXTS = (6_000, 20_000)
+_FEWEST_TEXTS, MOST_TEXTS = 6_000, 20_000
 # Statements take much memory, so a sample of long texts ends here.
-MOST_CHARACTERS = 3_000_000
+_MOST_CHARACTERS = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Sample:
     texts: Sequence[str]
     copies: Ints
     read: Analysis | Passages
+    _codings: dict[Coder, Coding] = field(default_factory=dict)
 
     @property
     def answers(self) -> int:
@@ -46,10 +48,15 @@ class Sample:
             return read.vectors[rows], rows, self.copies[read.owner[rows]]
         return choose_units(read, self.copies, seed)
 
-    def themes(
-        self, coder: Coder, coding: Coding, first: int, taken: Sequence[str] = ()
-    ) -> dict[int, Theme]:
+    def scored(self, coder: Coder) -> Coding:
+        """Return the sample's coding, which is worked out once for each coder."""
+        if coder not in self._codings:
+            self._codings[coder] = coder.score(self.texts, self.read)
+        return self._codings[coder]
+
+    def themes(self, coder: Coder, first: int, taken: Sequence[str] = ()) -> dict[int, Theme]:
         """Describe the columns from `first` on that some text has, largest first."""
+        coding = self.scored(coder)
         counts = (coding.texts >= coder.rule.threshold).T @ self.copies
         columns = sorted(
             (c for c in range(first, coder.width) if counts[c]), key=lambda c: -counts[c]
@@ -64,17 +71,22 @@ class Sample:
         return dict(zip(columns, themes, strict=True))
 
 
-def choose_sample(
-    texts: Sequence[str],
-    copies: Ints,
-    seed: int,
-    most: int | None = None,
-    characters: int = MOST_CHARACTERS,
-) -> Bools:
-    """Mark the texts of a sample, by their hashes. A text with many copies is likelier."""
+def sample_size(distinct: int) -> int:
+    """Return how many of so many distinct texts themes are found on."""
+    return int(np.clip(distinct / 5, _FEWEST_TEXTS, MOST_TEXTS))
+
+
+def sample_order(texts: Sequence[str], copies: Ints, seed: int) -> Ints:
+    """Order sorted texts by their hashes. A text with many copies tends to come early."""
     draws = [zlib.crc32(f"{text}{seed}".encode(errors="replace")) for text in texts]
-    order = np.argsort(draws / copies, kind="stable")
-    order = order[: most or int(np.clip(len(texts) / 5, *_TEXTS))]
+    return np.argsort(draws / copies, kind="stable")
+
+
+def choose_sample(
+    texts: Sequence[str], copies: Ints, seed: int, size: int, characters: int = _MOST_CHARACTERS
+) -> Bools:
+    """Mark the first texts in that order."""
+    order = sample_order(texts, copies, seed)[:size]
     # One huge text must not crowd out all the others.
     lengths = np.minimum([len(texts[n]) for n in order.tolist()], characters // 20)
     chosen = np.zeros(len(texts), bool)
@@ -82,8 +94,16 @@ def choose_sample(
     return chosen
 
 
+def read_sample(
+    coder: Coder, texts: Sequence[str], copies: Ints, chosen: Bools, progress: Progress = silent
+) -> Sample:
+    """Read the marked texts."""
+    own = [texts[row] for row in np.flatnonzero(chosen).tolist()]
+    return Sample(own, copies[chosen], coder.read(own, progress))
+
+
 def draw_sample(coder: Coder, texts: Sequence[str], copies: Ints, seed: int) -> Sample:
-    """Read a sample of distinct texts."""
-    rows = np.flatnonzero(choose_sample(texts, copies, seed))
-    chosen = [texts[row] for row in rows.tolist()]
-    return Sample(chosen, copies[rows], coder.read(chosen))
+    """Choose a sample of the usual size, and read it."""
+    return read_sample(
+        coder, texts, copies, choose_sample(texts, copies, seed, sample_size(len(texts)))
+    )

@@ -17,6 +17,7 @@ from polytheme.themes.theme import Theme
 # A lesson reaches the statements whose cosine to it is above this.
 _LESSON_REACH = 0.72
 _FEWEST_ROWS, _ROWS_PER_THEME = 3, 4000
+_MANY, _LEFTOVERS_PER_CLUSTER = 2000, 20
 
 Grown = tuple[Coder, dict[int, Theme]]  # with the themes of its new columns
 
@@ -35,16 +36,16 @@ def split(
     if scorer.votes.shape[1] < 2:
         return coder, {}
     grown = coder.under(Layer(replace(scorer, floor=0), "within", columns))
-    return grown, sample.themes(grown, grown.score(sample.texts, sample.read), coder.width, taken)
+    return grown, sample.themes(grown, coder.width, taken)
 
 
 def find_more(coder: Coder, sample: Sample, rows: int, seed: int, taken: Sequence[str]) -> Grown:
-    """Look for themes in a sample of the texts that got no label, out of `rows` in all."""
+    """Look for themes in a sample of the texts that got no label. It stands for `rows` rows."""
     scorer = _cohesive(coder, sample.units(seed), rows, "fine", seed)
     if not scorer.votes.shape[1]:
         return coder, {}
     grown = coder.under(Layer(scorer, "rest", tuple(range(coder.width))))
-    return grown, sample.themes(grown, grown.score(sample.texts, sample.read), coder.width, taken)
+    return grown, sample.themes(grown, coder.width, taken)
 
 
 def beyond(coder: Coder, sample: Sample, count: int | None, detail: str, seed: int) -> Coder:
@@ -66,8 +67,10 @@ def _cohesive(
 ) -> Scorer:
     """Cluster leftovers, and keep the clusters that hold together and are not too small."""
     vectors, _, copies = units
+    # Among many odds and ends, a theme stands out only if the clusters are small.
+    count = min(len(vectors) // _LEFTOVERS_PER_CLUSTER, 400) if len(vectors) > _MANY else None
     # A line needs examples of what is not a theme, and leftovers are no fair sample of that.
-    scorer, _ = fit_scorer(*units, None, detail, seed, coder.space, line=False)
+    scorer, _ = fit_scorer(*units, count, detail, seed, coder.space, line=False)
     members, columns = np.nonzero(scorer.score(vectors)[0] >= coder.rule.threshold)
     sizes = np.bincount(columns, copies[members], scorer.votes.shape[1])
     sums = group_sums(vectors[members], columns, copies[members], len(sizes))

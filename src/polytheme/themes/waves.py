@@ -24,7 +24,7 @@ def new_themes(result: Result) -> list[Theme]:
     coder, found = find_more(blank, sample, result.answers, 0, taken)
     if not found:
         return []
-    coding = coder.score(texts, sample.read) if sample.texts == texts else coder.code(texts)
+    coding = sample.scored(coder) if sample.texts == texts else coder.code(texts)
     counts = ((coding.texts >= coder.rule.threshold).T @ copies).tolist()
     themes = [replace(theme, id=0, count=counts[column]) for column, theme in found.items()]
     return sorted(themes, key=lambda theme: -theme.count)

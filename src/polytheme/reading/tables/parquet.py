@@ -2,21 +2,26 @@
 
 from datetime import date, time, timedelta
 from decimal import Decimal
+from typing import Any
 
 from polytheme.errors import InputError
 from polytheme.reading.table import Table
 
 
 def read_parquet(data: bytes, source: str) -> Table:
-    """Return the rows, with a column for each field of a struct."""
+    """Return a file's rows."""
     try:
         import pyarrow as pa
         import pyarrow.parquet as pq
     except ImportError as error:
-        raise InputError(
-            f"Reading {source} needs pyarrow. Run: pip install 'polytheme[parquet]'"
-        ) from error
-    table = pq.ParquetFile(pa.BufferReader(data)).read()
+        raise InputError(f"Reading {source} needs pyarrow. Run: pip install pyarrow") from error
+    return from_arrow(pq.ParquetFile(pa.BufferReader(data)).read(), source)
+
+
+def from_arrow(table: Any, source: str) -> Table:
+    """Return the rows, with a column for each field of a struct."""
+    import pyarrow as pa
+
     while any(pa.types.is_struct(field.type) for field in table.schema):
         table = table.flatten()
     columns = []

@@ -1,0 +1,1 @@
+"""Many machines: partitioned files, read, coded and written by Dask's workers."""

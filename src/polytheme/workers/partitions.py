@@ -1,0 +1,110 @@
+"""What a worker does with one file."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from polytheme.errors import InputError
+from polytheme.files import write_whole
+from polytheme.reading import files
+from polytheme.reading.folders import files_in
+from polytheme.reading.guards import reading_as
+from polytheme.reading.questions import Request, choose_questions
+from polytheme.reading.table import cell_text, listed
+from polytheme.reading.tables.parquet import from_arrow
+from polytheme.reading.values import read_rows
+from polytheme.themes.corpus import LocalCorpus
+from polytheme.themes.frames import added_names
+from polytheme.themes.model import Model
+from polytheme.themes.result import Result
+
+_KINDS = (".parquet", ".csv", ".tsv")
+_ROWS_JUDGED = 5000
+_EVIDENCE = pa.struct(
+    [("theme", pa.int64()), ("start", pa.int32()), ("end", pa.int32()), ("score", pa.float32())]
+)
+
+
+def find_partitions(paths: Sequence[Path]) -> list[Path]:
+    """Return each Parquet and CSV file once, from files and from folders at any depth."""
+    found = []
+    for path in paths:
+        inside = (
+            [p for p in files_in(path, []) if p.suffix.lower() in _KINDS]
+            if path.is_dir()
+            else [path]
+        )
+        if not inside or not inside[0].is_file() or inside[0].suffix.lower() not in _KINDS:
+            raise InputError(f"{path} is not Parquet or CSV, nor a folder of them. Name those.")
+        found += inside
+    return list(dict.fromkeys(path.resolve() for path in found))
+
+
+def _read(path: Path, wanted: Sequence[str]) -> Any:
+    """Return a file as an Arrow table. Parquet keeps its types, and CSV is all text."""
+    data = files.load(path)
+    if path.suffix.lower() == ".parquet":
+        with reading_as("Parquet", data, str(path)):
+            return pq.ParquetFile(pa.BufferReader(data)).read()
+    table = files.read_tables(data, ".csv", str(path), wanted, None)[""]
+    columns = [pa.array(table.column(n), pa.string()) for n in range(len(table.columns))]
+    return pa.Table.from_arrays(columns, table.columns)
+
+
+def choose_column(path: Path, text: str | None, usual: str | None) -> str | None:
+    """Return the name of a file's text column, or None if it has no rows to judge by."""
+    request = Request([text] if text else [], usual)
+    table = from_arrow(_read(path, request.names).slice(0, _ROWS_JUDGED), str(path))
+    if not table.rows:
+        return None
+    first, *others = (table.columns[place] for place in choose_questions(table, request)[0])
+    if others:
+        names = listed([first, *others])
+        raise InputError(f"{path} has several columns of text: {names}. Choose one with --text.")
+    return first
+
+
+def read_partition(path: Path, column: str) -> LocalCorpus:
+    """Return a file's texts."""
+    table = _read(path, [column])
+    if not len(table):
+        return LocalCorpus(read_rows([]))
+    alone = table.select([column]) if table.column_names.count(column) == 1 else table
+    own = from_arrow(alone, str(path))
+    return LocalCorpus(read_rows(map(cell_text, own.column(own.place(column)))))
+
+
+def write_partition(
+    path: Path, corpus: LocalCorpus, model: Model, target: Path
+) -> tuple[Counter[tuple[int, ...]], int]:
+    """Write a file's rows with their themes. Count its sets of labels, and its answers.
+
+    It is safe to do twice, as when a worker dies just after.
+    """
+    assert corpus.coding is not None
+    result = Result(model, corpus.rows, corpus.coding.gather(model.clusters))
+    table, flags = _read(path, [model.question or ""]), result.flags()
+    if len(table) != len(result.texts):
+        raise InputError(f"{path} changed while it was being coded. Run again.")
+    evidence = [result.evidence(row) for row in range(len(table))]
+    columns = [
+        pa.array(result.status, pa.string()),
+        pa.array(result.labels, pa.list_(pa.int64())),
+        pa.array(evidence, pa.list_(_EVIDENCE)),
+        *(pa.array(np.asarray(values)) for _, values in flags),
+    ]
+    wanted = ["status", "themes", "evidence", *(name for name, _ in flags)]
+    for name, values in zip(added_names(table.column_names, wanted), columns, strict=True):
+        table = table.append_column(name, values)
+
+    def write(scratch: Path) -> None:
+        scratch.parent.mkdir(parents=True, exist_ok=True)
+        pq.write_table(table, scratch)
+
+    write_whole({target: write})
+    return Counter(result.labels), result.answers
