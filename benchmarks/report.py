@@ -23,6 +23,7 @@ import polytheme as pt
 from polytheme.findings import Column, study
 from polytheme.output import pages, records, workbook
 from polytheme.reading.table import Table
+from polytheme.reading.values import Rows
 from polytheme.themes.coding import stack
 
 FITTED, THEMES = 2000, 30
@@ -42,8 +43,11 @@ def repeated(data: Path, rows: int) -> pt.Result:
     firsts = np.arange(copies)[:, None] * fitted._coding.texts.shape[0]
     return replace(
         fitted,
-        texts=tuple(f"{fitted.texts[n % FITTED]} #{n}" for n in range(rows)),
-        _distinct=(firsts + fitted._distinct).ravel()[:rows],
+        _rows=Rows(
+            tuple(f"{fitted.texts[n % FITTED]} #{n}" for n in range(rows)),
+            fitted._rows.distinct * copies,
+            (firsts + fitted._rows.places).ravel()[:rows],
+        ),
         _coding=stack([fitted._coding] * copies),
     )
 

@@ -43,7 +43,8 @@ def run(command: list) -> tuple[float, float]:
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("data", type=Path)
-    options.add_argument("--sizes", type=int, nargs="+", default=[1_000, 10_000])
+    options.add_argument("--sizes", type=int, nargs="*", default=[1_000, 10_000])
+    options.add_argument("--documents", nargs="*", default=[], help="sets for `documents`")
     options.add_argument("--tools", nargs="+", choices=TOOLS, default=TOOLS)
     options.add_argument("--runs", type=int, default=3)
     options.add_argument("--peers", type=Path, default=HERE.parent / ".venv-peers")
@@ -62,13 +63,15 @@ def main() -> None:
         for command in commands.values():
             run([*command, first_rows(500)])  # fills the caches, and is not timed
         print("| texts | tool | seconds | against Polytheme | peak MB |\n|---|---|---|---|---|")
-        for size in args.sizes:
-            path = first_rows(size)
+        cases = {f"{size:,}": ("themes", first_rows(size)) for size in args.sizes}
+        cases |= {name: ("documents", args.data / f"{name}.jsonl") for name in args.documents}
+        for name, (task, path) in cases.items():
+            commands["Polytheme"][-1] = task
             rounds = [{t: run([*c, path]) for t, c in commands.items()} for _ in range(args.runs)]
             seconds = {tool: median(r[tool][0] for r in rounds) for tool in commands}
             for tool, own in seconds.items():
                 ratio, peak = own / seconds["Polytheme"], max(r[tool][1] for r in rounds)
-                print(f"| {size:,} | {tool} | {own:.1f} | {ratio:.1f}x | {peak:,.0f} |", flush=True)
+                print(f"| {name} | {tool} | {own:.1f} | {ratio:.1f}x | {peak:,.0f} |", flush=True)
 
 
 if __name__ == "__main__":

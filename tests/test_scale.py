@@ -24,8 +24,8 @@ from polytheme.themes import sample
 pytestmark = pytest.mark.usefixtures("scratch")
 RARE = [
     f"{start} {end}"
-    for start in ("The zip on my coat", "My jacket's zip")
-    for end in ("broke", "is stuck", "jams")
+    for start in ("Wasps", "Hornets")
+    for end in ("built a nest", "keep building nests", "have a nest here")
 ]
 TEXTS = [*complaints(400)[0], *RARE, *complaints(50)[0], "", "n/a"]
 
@@ -41,7 +41,7 @@ def test_a_theme_too_rare_for_the_sample_is_found_in_what_is_left(small_samples)
     assert_valid(result, len(TEXTS))
     assert result.model.coder.layers[-1].kind == "rest"
     (labels,) = set(result.labels[400:406])
-    assert [(t.count, "zip" in t.name) for t in result.themes if t.id in labels] == [(6, True)]
+    assert [(t.count, "nest" in t.name) for t in result.themes if t.id in labels] == [(6, True)]
     assert_same_coding(result, result.model.assign(TEXTS))
     assert_same_coding(result, pt.find_themes(TEXTS[::-1]), slice(None, None, -1))
 

@@ -79,7 +79,9 @@ def part_strays(
     sizes, ones = np.bincount(islands), np.ones(len(labels))
     homes = labels[np.unique(islands, return_index=True)[1]]
     leaving = links.data * (islands[links.row] != islands[links.col])
-    apart = np.bincount(islands[links.row], leaving) < _APART * np.bincount(islands[links.row], links.data)
+    apart = np.bincount(islands[links.row], leaving) < _APART * np.bincount(
+        islands[links.row], links.data
+    )
     own = group_sums(vectors, islands, ones, len(sizes))
     rest = group_sums(vectors, labels, ones, int(labels.max()) + 1)[homes] - own
     unrelated = (unit(own) * unit(rest)).sum(axis=1) < space.related

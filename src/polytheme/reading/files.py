@@ -16,7 +16,7 @@ from polytheme.reading.table import Table, cell_text
 from polytheme.reading.tables.delimited import is_delimited, read_delimited, read_records
 from polytheme.reading.tables.excel import read_excel, read_grids
 from polytheme.reading.tables.nested import is_json, read_json
-from polytheme.reading.tables.parquet import read_parquet
+from polytheme.reading.tables.parquet import from_arrow, read_arrow
 from polytheme.reading.tables.spss import read_spss
 
 _DELIMITED = (".csv", ".tsv")
@@ -59,7 +59,7 @@ def read_tables(
             return {"": read_spss(data, source)}
     if kind == ".parquet":
         with reading_as("Parquet", data, source):
-            return {"": read_parquet(data, source)}
+            return {"": from_arrow(read_arrow(data, source), source)}
     text = _decode(data, source)
     if kind in _JSON:
         return read_json(text, source, wanted, lines=kind != ".json")

@@ -107,7 +107,9 @@ class Model:
         place, rows = self.place(id), read_rows(texts)
         whole, others = self.themes[place], self.drop(id)
         taken = [theme.name for theme in others.themes]
-        coder, parts = teaching.split(self.coder, self.clusters[place], rows, n_themes, taken)
+        coder, parts, coding = teaching.split(
+            self.coder, self.clusters[place], rows, n_themes, taken
+        )
         if len(parts) < 2:
             raise InputError(
                 f"Too few different texts have the theme {whole.name!r} to split it. "
@@ -115,7 +117,8 @@ class Model:
             )
         model = others.adding(coder, parts)
         new = range(self.last_id + 1, model.last_id + 1)
-        return model.group(new, dict(self.parents).get(id)).code(rows).refitted().model
+        model = model.group(new, dict(self.parents).get(id))
+        return Result(model, rows, coding.gather(model.clusters)).refitted().model
 
     def correct(self, corrections: Mapping[str, Iterable[int]]) -> "Model":
         """Give texts exactly these themes, from now on. Texts like them follow."""

@@ -11,6 +11,7 @@ from polytheme.clustering.layers import Layer, score
 from polytheme.clustering.scorer import Scorer
 from polytheme.reading.values import Rows
 from polytheme.themes.coder import Coder, Correction, text_key
+from polytheme.themes.coding import Coding
 from polytheme.themes.sample import Sample, draw_sample
 from polytheme.themes.theme import Theme
 
@@ -19,27 +20,31 @@ _LESSON_REACH = 0.72
 _FEWEST_ROWS, _ROWS_PER_THEME = 3, 4000
 _MANY, _LEFTOVERS_PER_CLUSTER = 2000, 20
 
-Grown = tuple[Coder, dict[int, Theme]]  # with the themes of its new columns
-
 
 def split(
     coder: Coder, columns: tuple[int, ...], rows: Rows, count: int, taken: Sequence[str]
-) -> Grown:
-    """Cluster the statements that have any of the columns."""
-    labelled = coder.code(rows.distinct).gather([columns]).texts >= coder.rule.threshold
-    own = labelled.nonzero()[0]
-    sample = draw_sample(coder, [rows.distinct[n] for n in own], rows.copies[own], 0)
+) -> tuple[Coder, dict[int, Theme], Coding]:
+    """Cluster the statements that have any of the columns. Return the rows' labels too."""
+    coding = coder.code(rows.distinct)
+    own = (coding.gather([columns]).texts >= coder.rule.threshold).nonzero()[0]
+    texts = [rows.distinct[n] for n in own]
+    sample = draw_sample(coder, texts, rows.copies[own], 0)
     vectors, groups, copies = sample.units(0)
     inside = score(coder.layers, vectors)[0][:, columns].max(axis=1) >= coder.rule.threshold
     units = vectors[inside], groups[inside], copies[inside]
     scorer, _ = fit_scorer(*units, count, "normal", 0, coder.space)
     if scorer.votes.shape[1] < 2:
-        return coder, {}
+        return coder, {}, coding
     grown = coder.under(Layer(replace(scorer, floor=0), "within", columns))
-    return grown, sample.themes(grown, coder.width, taken)
+    coding = coding.replacing(
+        own, sample.scored(grown) if sample.texts == texts else grown.code(texts)
+    )
+    return grown, sample.themes(grown, coder.width, taken), coding
 
 
-def find_more(coder: Coder, sample: Sample, rows: int, seed: int, taken: Sequence[str]) -> Grown:
+def find_more(
+    coder: Coder, sample: Sample, rows: int, seed: int, taken: Sequence[str]
+) -> tuple[Coder, dict[int, Theme]]:
     """Look for themes in a sample of the texts that got no label. It stands for `rows` rows."""
     scorer = _cohesive(coder, sample.units(seed), rows, "fine", seed)
     if not scorer.votes.shape[1]:

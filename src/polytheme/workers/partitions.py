@@ -16,7 +16,7 @@ from polytheme.reading.folders import files_in
 from polytheme.reading.guards import reading_as
 from polytheme.reading.questions import Request, choose_questions
 from polytheme.reading.table import cell_text, listed
-from polytheme.reading.tables.parquet import from_arrow
+from polytheme.reading.tables.parquet import from_arrow, read_arrow
 from polytheme.reading.values import read_rows
 from polytheme.themes.corpus import LocalCorpus
 from polytheme.themes.frames import added_names
@@ -50,7 +50,7 @@ def _read(path: Path, wanted: Sequence[str]) -> Any:
     data = files.load(path)
     if path.suffix.lower() == ".parquet":
         with reading_as("Parquet", data, str(path)):
-            return pq.ParquetFile(pa.BufferReader(data)).read()
+            return read_arrow(data, str(path))
     table = files.read_tables(data, ".csv", str(path), wanted, None)[""]
     columns = [pa.array(table.column(n), pa.string()) for n in range(len(table.columns))]
     return pa.Table.from_arrays(columns, table.columns)

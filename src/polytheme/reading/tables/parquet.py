@@ -5,17 +5,28 @@ from decimal import Decimal
 from typing import Any
 
 from polytheme.errors import InputError
+from polytheme.reading.guards import MOST_UNPACKED_BYTES
 from polytheme.reading.table import Table
 
+_MOST_CELLS = 100_000_000
 
-def read_parquet(data: bytes, source: str) -> Table:
-    """Return a file's rows."""
+
+def read_arrow(data: bytes, source: str) -> Any:
+    """Return a file as an Arrow table."""
     try:
         import pyarrow as pa
         import pyarrow.parquet as pq
     except ImportError as error:
         raise InputError(f"Reading {source} needs pyarrow. Run: pip install pyarrow") from error
-    return from_arrow(pq.ParquetFile(pa.BufferReader(data)).read(), source)
+    file = pq.ParquetFile(pa.BufferReader(data))
+    about = file.metadata
+    size = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
+    if size > MOST_UNPACKED_BYTES or about.num_rows * about.num_columns > _MOST_CELLS:
+        raise InputError(
+            f"{source} is past the limit of {_MOST_CELLS:,} cells or "
+            f"{MOST_UNPACKED_BYTES // 10**6:,} MB unpacked. Split it into parts."
+        )
+    return file.read()
 
 
 def from_arrow(table: Any, source: str) -> Table:
