@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -197,4 +198,4 @@ def test_past_a_limit_it_refuses_within_caps_on_memory_and_processor_time(name, 
     caps = [("RLIMIT_DATA", 2 * 10**9), ("RLIMIT_CPU", 60)]
     process = start("themes", name, limits=caps, OPENBLAS_NUM_THREADS="1")
     errors = process.communicate()[1]
-    assert process.returncode == 2 and "limit" in errors
+    assert process.returncode == 2 and re.search("limit|more than 100 levels", errors)

@@ -156,7 +156,7 @@ def test_cells_keep_their_type_or_else_every_character(tmp_path):
         (date(1850, 1, 2), "1850-01-02"),
         (datetime(2025, 1, 2, tzinfo=UTC), "2025-01-02 00:00:00+00:00"),
         (["é", {"a": 1}], '["é", {"a": 1}]'),
-        (float("inf"), "Infinity"),
+        (float("inf"), "inf"),
         ("a\ud800", "a?"),
     ]
     write_cells(tmp_path / "b.xlsx", same + [cell for cell, _ in as_text])

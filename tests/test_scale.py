@@ -19,6 +19,7 @@ import polytheme as pt
 from polytheme.cli import cluster as cluster_command
 from polytheme.encoding import bert
 from polytheme.language import analysis, parsing
+from polytheme.reading.values import read_rows
 from polytheme.themes import sample
 
 pytestmark = pytest.mark.usefixtures("scratch")
@@ -28,6 +29,14 @@ RARE = [
     for end in ("built a nest", "keep building nests", "have a nest here")
 ]
 TEXTS = [*complaints(400)[0], *RARE, *complaints(50)[0], "", "n/a"]
+ROWS = read_rows(TEXTS)
+# One with which the sample has none of the rare texts.
+SEED = next(
+    seed
+    for seed in range(100)
+    for drawn in [sample.choose_sample(ROWS.distinct, ROWS.copies, seed, 100)]
+    if not any(drawn[ROWS.distinct.index(text)] for text in RARE)
+)
 
 
 @pytest.fixture
@@ -37,13 +46,13 @@ def small_samples(monkeypatch):
 
 
 def test_a_theme_too_rare_for_the_sample_is_found_in_what_is_left(small_samples):
-    result = pt.find_themes(TEXTS)
+    result = pt.find_themes(TEXTS, seed=SEED)
     assert_valid(result, len(TEXTS))
     assert result.model.coder.layers[-1].kind == "rest"
     (labels,) = set(result.labels[400:406])
-    assert [(t.count, "nest" in t.name) for t in result.themes if t.id in labels] == [(6, True)]
+    assert [(t.count, t.objects[0]) for t in result.themes if t.id in labels] == [(6, "nest")]
     assert_same_coding(result, result.model.assign(TEXTS))
-    assert_same_coding(result, pt.find_themes(TEXTS[::-1]), slice(None, None, -1))
+    assert_same_coding(result, pt.find_themes(TEXTS[::-1], seed=SEED), slice(None, None, -1))
 
 
 def test_an_interrupted_run_resumes_where_it_stopped(encoded, monkeypatch):
@@ -124,8 +133,10 @@ def coded_rows(folder):
 
 def test_a_cluster_finds_the_themes_and_labels_of_one_machine(client, small_samples):
     write_parts(TEXTS, 5)
-    output = run_json("themes", "parts", "--cluster", client.scheduler.address, "--out", "out")
-    result, rows = pt.find_themes(TEXTS), coded_rows("out/coded")
+    output = run_json(
+        "themes", "parts", "--seed", SEED, "--cluster", client.scheduler.address, "--out", "out"
+    )
+    result, rows = pt.find_themes(TEXTS, seed=SEED), coded_rows("out/coded")
     assert pt.load("out/themes.polytheme").themes == result.themes
     assert (output["question"], output["answers"]) == ("answer", result.answers)
     assert [(r["row"], r["answer"], r["day"]) for r in rows] == [
@@ -157,8 +168,8 @@ def test_apply_reads_csv_on_a_cluster_and_replaces_earlier_partitions(client, ho
 
 
 def test_a_client_codes_texts_that_are_in_memory(client, small_samples):
-    result = pt.find_themes(TEXTS)
-    assert_same_coding(result, pt.find_themes(TEXTS, client=client))
+    result = pt.find_themes(TEXTS, seed=SEED)
+    assert_same_coding(result, pt.find_themes(TEXTS, seed=SEED, client=client))
     assert_same_coding(result, result.model.assign(TEXTS, client=client))
     with pytest.raises(pt.InputError, match="Client"):
         result.model.assign(TEXTS, client="tcp://127.0.0.1:1")

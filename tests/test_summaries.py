@@ -101,6 +101,7 @@ def test_any_summary_keeps_its_budget_cites_exactly_and_repeats_nothing(document
             1,
         ),
         ("PORT CLOSES\nThe port closed two docks because the storm had damaged the\ncranes.", 2),
+        ("Texaco said it lowered the\nprice by a\nquarter.", 1),
         ("cold food\nslow service\nrude staff", 3),
         ("love it.battery dies", 2),
         ("The firm sold " + "ships, planes, " * 40 + "and trains. It thrived.", 2),

@@ -8,6 +8,7 @@ _LONGEST = 1000
 _ENDED = re.compile(r"[.!?…。！？؟:/|•]\W*$")
 _ABBREVIATION = re.compile(r"(?:\b[A-Za-z]\.[A-Za-z]|\b(?:Co|Corp|Inc|Ltd|Gov|Sen|Rep|Gen))\.$")
 _INITIALS = re.compile(r"\W*(?:[A-Z]\.){1,3}")
+_UNFINISHED = re.compile(r"\s(?:an?|the|of|and|or|than|by|its)$")
 _ITEM = re.compile(r"[-*•–·>#]|\(?\w{1,2}[.)]\s")
 
 
@@ -15,17 +16,19 @@ def whole_sentences(text: str) -> list[Span]:
     """Return the offsets of sentences. A long one stays whole, up to 1,000 characters."""
     spans: list[Span] = []
     text, piece = clean(text), ""
-    for start, end in split_sentences(text):
+    pieces = split_sentences(text)
+    wrapped = any(len(text[start:end].splitlines()) > 1 for start, end in pieces)
+    for start, end in pieces:
         first, last = spans[-1] if spans else (-_LONGEST, 0)
-        if end - first <= _LONGEST and _continues(piece, text[last:start], text[start:end]):
+        before, piece = piece, text[start:end]
+        if end - first <= _LONGEST and _continues(before, text[last:start], piece, wrapped):
             spans[-1] = first, end
         else:
             spans.append((start, end))
-        piece = text[start:end]
     return spans
 
 
-def _continues(before: str, gap: str, after: str) -> bool:
+def _continues(before: str, gap: str, after: str, wrapped: bool) -> bool:
     lines = len(f".{gap}.".splitlines()) - 1
     if lines > 1 or (lines and _ITEM.match(after)):
         return False
@@ -36,7 +39,7 @@ def _continues(before: str, gap: str, after: str) -> bool:
     if not lines:
         return len(before.encode()) >= MAX_BYTES // 3
     # In wrapped prose a line can be short, as after a dateline. A heading has capitals throughout.
-    wrapped = len(before.splitlines()) > 1 or len(after.splitlines()) > 1
     heading = before.isupper() and not after.isupper()
     hangs = before.split()[-1].istitle() and " " in before and not before.istitle()
-    return wrapped and not heading and (hangs or not after[0].isupper() or "\n" in before)
+    continues = wrapped and (hangs or not after[0].isupper() or "\n" in before)
+    return not heading and (continues or bool(_UNFINISHED.search(before[-8:])))

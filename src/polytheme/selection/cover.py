@@ -22,6 +22,7 @@ _ENDS = re.compile(r"[.!?…。！？؟]\W*$")
 _WORD_WORTH, _PAIR_WORTH = 0.1, (0.5, 1.5, 1.0)
 # What one source alone says is worth this much less than one.
 _ALONE = 0.8
+_MOST_FOR_STOP_WORDS = 8
 _WORTH_WHEN_SAID = 0.3
 _THEME_SHARE = 0.35
 REPEAT = 0.82  # the cosine above which a sentence repeats another
@@ -67,6 +68,9 @@ def cover(pool: Pool, budget: Budget) -> list[int]:
     lengths = np.array([count_words(text) for text in pool.analysis.texts], np.int64)
     vectors, concepts = pool.analysis.text_vectors, _concepts(pool.analysis.texts)
     weights = (pool.voices @ concepts).sign().sum(axis=0) - _ALONE
+    # In a long text "of the" is everywhere, and must not outweigh what the text is about.
+    empty = concepts.max(axis=0).toarray().ravel() == _PAIR_WORTH[0] if concepts.nnz else []
+    weights[empty] = np.minimum(weights[empty], _MOST_FOR_STOP_WORDS)
     copies = pool.voices.sum(axis=0)
     centrality = np.maximum(vectors @ unit((vectors * copies[:, None]).sum(axis=0)), 0.05)
     merit = centrality * standing(pool.analysis) * pool.favour / (lengths + 1)

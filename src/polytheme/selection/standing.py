@@ -31,6 +31,7 @@ _SIGNS = [
         (r"\b(?:i|my|me|we|our)\b", 0.5),  # about the writer, whom the reader does not know
         (r"^\W*(?:\S+\s+)?\S+\W*$", 0.6),
         (r"(?:\d[\d.,/%]{0,12} ){4}", 0.2),  # a row of a table
+        (r"[\w,]$", 0.7),  # a heading or a fragment
         (r"•{5}|://|\S@\S", 0.3),
     )
 ]

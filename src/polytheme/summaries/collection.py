@@ -24,6 +24,7 @@ from polytheme.themes.theme import Theme
 _MOST_SENTENCES = 8000
 # Among this few sentences, one is enough for a theme.
 _FEW = 60
+_SEPARATORS = "/\\|• "
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def collect(documents: str | Iterable[object]) -> Collection:
 
 
 def _sentences(text: str) -> list[tuple[int, int]]:
-    spans = whole_sentences(text)
+    spans = ((a, a + len(text[a:b].rstrip(_SEPARATORS))) for a, b in whole_sentences(text))
     return [(start, end) for start, end in spans if not is_non_answer(text[start:end])]
 
 
