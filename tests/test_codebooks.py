@@ -94,6 +94,13 @@ def test_examples_give_meaning_to_names_that_have_none():
     assert names == [str(sorted({*SUBJECTS}).index(subject)) for subject in SUBJECTS]
 
 
+def test_an_example_has_its_code_even_where_the_scorer_disagrees():
+    odd = TEXTS[SUBJECTS.index("refund")]
+    result = pt.find_themes([*TEXTS, "none"], codebook={"Battery": [odd, "none"], "Refund": []})
+    assert_valid(result, 161)
+    assert 1 in result.labels[TEXTS.index(odd)] and result.labels[-1] == (1,)
+
+
 @pytest.mark.parametrize("texts", [[], ["n/a"], ["The battery is flat"]])
 def test_a_codebook_works_with_a_handful_of_texts(texts):
     result = pt.find_themes(texts, codebook=["Battery", "17"])

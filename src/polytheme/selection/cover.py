@@ -78,6 +78,8 @@ def cover(pool: Pool, budget: Budget) -> list[int]:
     words = concepts == _WORD_WORTH
     turns, said, nearest = np.zeros(len(sizes)), np.zeros(len(weights)), np.zeros(len(lengths))
     open_rows, left = vectors.any(axis=1), budget.words
+    # Among full sentences, these would only fill up the last few words.
+    scraps = lengths < min(np.median(lengths) / 4, 4) if len(lengths) else open_rows
     chosen: list[int] = []
     while len(chosen) < budget.sentences and (open_rows := open_rows & (lengths <= left)).any():
         # As seats go to parties: a theme's claim falls with each sentence that it has.
@@ -92,7 +94,7 @@ def cover(pool: Pool, budget: Budget) -> list[int]:
         said[words[[best]].indices] = 1
         nearest = np.maximum(nearest, vectors @ vectors[best])
         reworded = (nearest >= _REWORDING) & (words @ said >= words.sum(axis=1) / 2)
-        open_rows &= (nearest < REPEAT) & ~reworded
+        open_rows &= (nearest < REPEAT) & ~reworded & ~scraps
     return chosen
 
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -56,7 +56,8 @@ class Sample:
 
     def themes(self, coder: Coder, first: int, taken: Sequence[str] = ()) -> dict[int, Theme]:
         """Describe the columns from `first` on that some text has, largest first."""
-        coding = self.scored(coder)
+        # A corrected text may have a theme that none of its statements shows.
+        coding = self.scored(replace(coder, corrections={}) if coder.corrections else coder)
         counts = (coding.texts >= coder.rule.threshold).T @ self.copies
         columns = sorted(
             (c for c in range(first, coder.width) if counts[c]), key=lambda c: -counts[c]
