@@ -200,3 +200,11 @@ def test_no_input_is_overwritten(first, arguments):
     before, out = snapshot("."), "." if "--codebook" in arguments else "out"
     assert "would replace" in run("themes", *arguments, "--out", out, status=2).stderr
     assert snapshot(".") == before
+
+
+def test_a_coded_table_from_before_a_merge_is_not_read_as_corrections(first):
+    shutil.copy("out/coded.csv", "old.csv")
+    edit_codebook({2: {"action": "merge into 1"}})
+    run(*FIT)
+    assert "the model lacks" in run(*FIT, "--corrections", "old.csv", status=2).stderr
+    assert "Cannot read" in run(*FIT, "--corrections", "missing.csv", status=2).stderr

@@ -111,3 +111,10 @@ def test_a_reader_is_imported_only_for_its_format():
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     heavy = "docx lxml markdown_it openpyxl pyarrow pypdfium2 pyreadstat python_calamine webvtt"
     assert not set(heavy.split()) & set(done.stdout.split())
+
+
+def test_text_with_control_characters_is_still_text(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"It was _\x08b_\x08a_\x08d, to be frank")
+    assert read_input([tmp_path / "a.txt"]).table.rows == [
+        ["It was _\x08b_\x08a_\x08d, to be frank"]
+    ]

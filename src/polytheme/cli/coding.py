@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from textwrap import wrap
 from typing import Any
 
 from polytheme.cli.console import notice, show
@@ -24,7 +25,7 @@ from polytheme.safe import printable
 from polytheme.themes.model import Model
 from polytheme.themes.waves import new_themes
 
-_LONGEST_NAME = 40
+_LONGEST_NAME = 50
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,8 @@ def _folders(job: Job, places: Sequence[int]) -> dict[int, Folder | None]:
     folders: dict[int, Folder | None] = {}
     taken = {"earlier", "con", "prn", "aux", "nul"}
     for place in places:
-        name = "-".join(re.findall(r"\w+", job.input.table.columns[place]))[:_LONGEST_NAME]
+        words = " ".join(re.findall(r"\w+", job.input.table.columns[place]))
+        name = "".join(wrap(words, _LONGEST_NAME)[:1]).replace(" ", "-")
         while not name or name.casefold() in taken:
             name += f"-{place + 1}" if name else f"column-{place + 1}"
         taken.add(name.casefold())

@@ -50,11 +50,15 @@ def carry_on(
     run: dict[str, Any] = {
         "settings": task.settings,
         "codebook": task.codebook and digest(task.codebook),
+        "corrections": task.corrections and digest(task.corrections),
         "texts": heapq.nsmallest(_SKETCH, hashes),
     }
     model, corrections = None, [task.corrections] if task.corrections else []
     if folder and (model := _earlier_model(folder, run, hashes, entries, encoder)):
         notice(f"Carrying on from your edits in {folder.path}")
+        # Read again, a coded table would undo what its corrections taught.
+        if run["corrections"] == folder.record.get("corrections"):
+            corrections = []
         corrections += [path for name in (CODED, WORKBOOK) if (path := folder.edited(name))]
         run["settings"] = folder.record["settings"]
         if run["codebook"] in (None, folder.record.get("codebook")):

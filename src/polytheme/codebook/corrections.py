@@ -36,8 +36,9 @@ def read_corrections(
     ):
         had = set(labels)
         wanted = (had - flags.keys()) | {id for id, n in flags.items() if _is_set(row[n], path)}
-        if wanted == had and ours >= 0:
-            wanted = _named(as_typed(row[ours]), model, path)
+        # Reading every name also stops a file from before a merge, whose rows would all differ.
+        named = _named(as_typed(row[ours]), model, path) if ours >= 0 else had
+        wanted = named if wanted == had else wanted
         if wanted != had and corrections.setdefault(text, wanted) != wanted:
             raise InputError(
                 f"{path} corrects the answer {text[:80]!r} in two ways. Copies of an answer share "

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from polytheme.errors import OutputError
+from polytheme.errors import InputError, OutputError
 from polytheme.files import Writer, write_whole
 from polytheme.options import MODEL_FILE
 
@@ -23,8 +23,11 @@ _STATE, _RECORD, _EARLIER = ".polytheme", "run.json", "earlier"
 
 def digest(path: Path) -> str:
     """Return a file's hash."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Name a file.") from error
 
 
 class Folder:
@@ -82,7 +85,11 @@ class Folder:
         def record(scratch: Path) -> None:
             scratch.write_text(json.dumps({**self.record, **run, "files": hashes}))
 
-        saved = [name for name in writers if self.changed(name) or name in keep]
+        saved = [
+            name
+            for name in writers
+            if self.changed(name) or (name in keep and (self.path / name).exists())
+        ]
         folder = next(own for n in count(1) if not (own := self.path / _EARLIER / str(n)).exists())
         copies: dict[Path, Writer] = {folder / n: partial(_copy, self.path / n) for n in saved}
         files: dict[Path, Writer] = {self.path / name: partial(write, name) for name in writers}

@@ -114,6 +114,6 @@ def _decode(data: bytes, source: str, markup: bool = False) -> str:
         )
     try:
         encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
-        return data.decode(encoding or "binary")
+        return data.decode(encoding or ("binary" if b"\0" in data else "utf-8"))
     except (LookupError, UnicodeError) as error:
         raise InputError(f"{source} is not readable text. Save it again, as UTF-8.") from error

@@ -19,7 +19,7 @@ from polytheme.summaries.results import Lead, Mined
 # The best documents are mined, up to this many sentences.
 _MOST_SENTENCES = 3000
 # A theme restates the query if its sentences come this near it, and nearly as near as any do.
-_RESTATES, _NEARLY, _OF_THE_SPREAD = 0.42, 0.06, 0.35
+_RESTATES, _NEARLY, _OF_THE_SPREAD = 0.36, 0.06, 0.35
 _SENTENCES, _FADE = (30, 120), (0, 0.7)
 # A sentence is known at this cosine to one that was read: plain, or less what all here share.
 _KNOWN, _KNOWN_CENTRED = 0.9, 0.5
@@ -73,8 +73,9 @@ def _leads(
         else:
             group = "known" if is_known[own].mean() >= 0.5 else "novel"
             own = own[is_known[own] == (group == "known")]
-            # Worth reading is what many say, and what bears on the query.
-            score = float(np.sqrt(collection.copies[own].sum()) * (max(near, 0) + 0.2))
+            # Worth reading is what many documents say, and what bears on the query.
+            voices = np.unique(collection.places[np.isin(collection.places[:, 0], own), 1])
+            score = float((len(voices) * len(own)) ** 0.25 * (max(near, 0) + 0.05))
         vectors = analysis.text_vectors[own]
         own = own[np.argsort(-(vectors @ unit(vectors.sum(axis=0))), kind="stable")]
         cited = tuple(collection.cite(row, [theme.id]) for row in own.tolist())

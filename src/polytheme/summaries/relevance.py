@@ -14,6 +14,7 @@ from polytheme.progress import Progress, silent
 from polytheme.summaries.collection import Collection
 
 _CONCEPT_WORTH = 0.15  # of having all the query's concepts, beside a cosine
+_CHANCE, _SHORT_DOCUMENT = 0.02, 10
 # A match has this relevance, and this share of the best match's.
 _LEAST, _OF_THE_BEST = 0.32, 0.48
 
@@ -61,6 +62,9 @@ def document_relevance(collection: Collection, relevance: Floats) -> tuple[Ints,
     """Return the documents that match, best first, each rated by its best sentence."""
     best = np.zeros(len(collection.documents))
     np.maximum.at(best, collection.places[:, 1], relevance[collection.places[:, 0]])
+    # The more sentences a document has, the likelier that one matches by chance.
+    sizes = np.bincount(collection.places[:, 1], minlength=len(best))
+    best -= _CHANCE * np.log(np.maximum(sizes / _SHORT_DOCUMENT, 1))
     found = np.flatnonzero(bearing(best))
     found = found[np.argsort(-best[found], kind="stable")]
     return found, best[found]

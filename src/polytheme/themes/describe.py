@@ -62,7 +62,8 @@ def describe(
         cells = slice(*evidence.indptr[column : column + 2])
         rows = evidence.indices[cells]
         rows, weights = _sample(rows, evidence.data[cells], copies[analysis.owner[rows]], size)
-        centres.append(unit((analysis.vectors[rows] * weights[:, None]).sum(axis=0)))
+        middle = unit((analysis.vectors[rows] * weights[:, None]).sum(axis=0))
+        centres.append(context.centres[column] if context else middle)
         chosen = _examples(analysis, rows, centres[-1])
         quotes = (_quote(analysis, row, shown[analysis.owner[row]] == 1) for row in chosen)
         examples.append(tuple(dict.fromkeys(quotes)))
@@ -88,9 +89,8 @@ def describe(
         aspects.append([_shared_words(bag) for bag in bags.values()])
     encode = encoder.encode_words if analysis.terms else encoder.encode
     style = OF_WORDS if analysis.terms else OF_DOCUMENTS if context else OF_STATEMENTS
-    middles = context.centres if context else np.array(centres)
     firsts = [own[0] for own in examples]
-    names = choose_names(mentions, middles, firsts, encode, style, taken)
+    names = choose_names(mentions, np.array(centres), firsts, encode, style, taken)
     return tuple(
         Theme(n, names[n], 0, objects, properties, behaviours, examples[n])
         for n, (objects, properties, behaviours) in enumerate(aspects)

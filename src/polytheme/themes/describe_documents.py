@@ -41,6 +41,9 @@ def describe_documents(
     quotes, concepts, columns, centres = [], [], [], []
     for column, cells in enumerate(pairwise(evidence.indptr)):
         rows = evidence.indices[slice(*cells)]
+        # One passage for each document, so that a long one does not speak for all.
+        rows = rows[np.argsort(-evidence.data[slice(*cells)], kind="stable")]
+        rows = rows[np.unique(passages.owner[rows], return_index=True)[1]]
         vectors = passages.vectors[rows]
         middle = vectors.sum(axis=0)
         centres.append(unit(middle[:width]))

@@ -17,7 +17,7 @@ from polytheme.themes.theme import Theme
 
 # A lesson reaches the statements whose cosine to it is above this.
 _LESSON_REACH = 0.72
-_FEWEST_ROWS, _ROWS_PER_THEME = 3, 4000
+FEWEST_ROWS, _ROWS_PER_THEME = 3, 4000
 _MANY, _LEFTOVERS_PER_CLUSTER = 2000, 20
 
 
@@ -80,7 +80,7 @@ def _cohesive(
     sizes = np.bincount(columns, copies[members], scorer.votes.shape[1])
     sums = group_sums(vectors[members], columns, copies[members], len(sizes))
     cosines = (np.square(sums).sum(axis=1) - sizes) / np.maximum(sizes * (sizes - 1), 1)
-    kept = (cosines >= coder.space.related) & (sizes >= max(_FEWEST_ROWS, rows / _ROWS_PER_THEME))
+    kept = (cosines >= coder.space.related) & (sizes >= max(FEWEST_ROWS, rows / _ROWS_PER_THEME))
     return replace(scorer, votes=scorer.votes[:, kept])
 
 

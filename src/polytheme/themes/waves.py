@@ -7,7 +7,7 @@ import numpy as np
 
 from polytheme.themes.result import Result
 from polytheme.themes.sample import draw_sample
-from polytheme.themes.teaching import find_more
+from polytheme.themes.teaching import FEWEST_ROWS, find_more
 from polytheme.themes.theme import Theme
 
 
@@ -27,4 +27,6 @@ def new_themes(result: Result) -> list[Theme]:
     coding = sample.scored(coder) if sample.texts == texts else coder.code(texts)
     counts = ((coding.texts >= coder.rule.threshold).T @ copies).tolist()
     themes = [replace(theme, id=0, count=counts[column]) for column, theme in found.items()]
-    return sorted(themes, key=lambda theme: -theme.count)
+    return sorted(
+        (theme for theme in themes if theme.count >= FEWEST_ROWS), key=lambda theme: -theme.count
+    )
