@@ -66,7 +66,7 @@ def fit_scorer(
         # A corpus on many subjects is blurred too, but its coarse clusters would mean nothing.
         while _cohesion(vectors, labels) < _COHESION * space.related and count < likely:
             labels = hierarchy.cut(count := min(round(count * 1.3) + 1, likely))
-        labels = join_rewordings(vectors, labels)
+        labels = join_rewordings(vectors, labels, factor)
     else:
         labels = hierarchy.cut(clusters)
     share = _STRAY_SHARES[clusters is not None]
