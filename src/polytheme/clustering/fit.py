@@ -8,13 +8,14 @@ from polytheme.clustering.em import grade
 from polytheme.clustering.graph import build_graph, centre
 from polytheme.clustering.hierarchy import Hierarchy, build_hierarchy
 from polytheme.clustering.partition import Partition, pairs
-from polytheme.clustering.scorer import Scorer, add_line, freeze
+from polytheme.clustering.scorer import Scorer, add_line, freeze, soft_step
 from polytheme.clustering.spaces import STATEMENTS, Space
 from polytheme.clustering.start import diffuse, embed, join_rewordings, part_strays
 
 # Per level of detail: a factor on the number of clusters, and the most clusters.
 _DETAIL = {"coarse": (0.45, 25), "normal": (1, 200), "fine": (2.1, 400)}
 _COHESION = 0.6  # the least, as a share of the cosine that counts as related
+_MANY, _LONELY = 1000, 0.63
 # Without a number of clusters, and with one.
 _STRAY_SHARES = (0.6, 0.15)
 _FEWEST_CELLS, _CELLS_PER_CLUSTER = 300, 3
@@ -47,7 +48,7 @@ def fit_scorer(
     _, kept, copies = np.unique(rows, return_index=True, return_inverse=True)
     vectors, groups, counts = vectors[kept], groups[kept], np.bincount(copies, counts)
     centred = centre(vectors, vectors)
-    graph = build_graph(vectors, centred, groups, counts, space)
+    graph, company = build_graph(vectors, centred, groups, counts, space)
     linked = np.flatnonzero(graph.sum(axis=1) > 0)
     if not len(linked):
         return nothing
@@ -66,13 +67,17 @@ def fit_scorer(
         # A corpus on many subjects is blurred too, but its coarse clusters would mean nothing.
         while _cohesion(vectors, labels) < _COHESION * space.related and count < likely:
             labels = hierarchy.cut(count := min(round(count * 1.3) + 1, likely))
-        labels = join_rewordings(vectors, labels, factor)
+        labels = join_rewordings(vectors, labels)
     else:
         labels = hierarchy.cut(clusters)
     share = _STRAY_SHARES[clusters is not None]
     memberships = grade(graph, part_strays(graph, vectors, labels, space, share))
     # Where there is no room for the strays as clusters, they are background.
     memberships = memberships[:, : clusters or most]
+    if len(linked) >= _MANY:
+        # Among many items, one with far less company than most is off the subject.
+        lonely = _LONELY * min(float(np.median(company[linked])), 1.8 * space.related)
+        memberships = memberships * soft_step(company[linked] - lonely)[:, None]
     cost = pairs(len(kept)) + 4 * len(linked) * len(hierarchy.merges)
     scorer = freeze(vectors, memberships, weights, space.floor, rng)
     return add_line(scorer, vectors, memberships) if line else scorer, Partition(memberships, cost)

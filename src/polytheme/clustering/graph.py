@@ -8,6 +8,7 @@ from polytheme.clustering.spaces import Space
 
 _BLOCK = 512
 _SELF_LOOP = 0.3
+_COMPANIONS = 6
 
 
 def neighbour_count(items: int) -> int:
@@ -38,10 +39,11 @@ def nearest(
 
 def build_graph(
     vectors: Floats, centred: Floats, groups: Ints, counts: Ints, space: Space
-) -> csr_array:
+) -> tuple[csr_array, Floats]:
     """Link near neighbours with locally scaled weights, joined by a fuzzy union as in UMAP.
 
     Items of one group are not linked. An item that has copies is linked to itself.
+    Also return each item's company: its mean cosine to its few nearest.
     """
     size, count = len(vectors), neighbour_count(len(vectors))
     found, cosines = nearest(centred, centred, count, groups, groups)
@@ -51,7 +53,8 @@ def build_graph(
     links = csr_array((weights.ravel(), found.ravel(), np.arange(size + 1) * count), (size, size))
     graph = links + links.T - links * links.T + diags_array(_SELF_LOOP * (counts > 1))
     graph.eliminate_zeros()
-    return csr_array(graph, dtype=np.float32)
+    company = np.sort(plain, axis=1)[:, -_COMPANIONS:].mean(axis=1)
+    return csr_array(graph, dtype=np.float32), np.where(counts > 1, 1, company)
 
 
 def _scale_locally(cosines: Floats) -> Floats:

@@ -46,12 +46,12 @@ def embed(graph: csr_array, places: Floats, centred: Floats, space: Space) -> Fl
     return unit(np.hstack([space.place_weight * places, unit(graph @ centred)]))
 
 
-def join_rewordings(vectors: Floats, labels: Ints, fineness: float) -> Ints:
+def join_rewordings(vectors: Floats, labels: Ints) -> Ints:
     """Join clusters that say the same thing in nearly the same words."""
     sizes = np.bincount(labels)
     means = group_sums(vectors, labels, 1 / sizes[labels], len(sizes))
     target = np.arange(len(sizes))
-    limit = np.interp(np.log(len(labels) * fineness**2), np.log(_SIZES), _REWORDING)
+    limit = np.interp(np.log(len(labels)), np.log(_SIZES), _REWORDING)
     for cluster in range(len(sizes)):
         cosines = (means[:cluster] * means[cluster]).sum(axis=1)
         alike = np.flatnonzero((cosines > limit) & (target[:cluster] == np.arange(cluster)))

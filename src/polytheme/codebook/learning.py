@@ -67,9 +67,8 @@ def _learn(
         # Halfway to unit length, so that a code whose examples disagree is not drowned.
         scores = centred @ (slopes / np.maximum(np.linalg.norm(slopes, axis=0), 1e-9) ** 0.5)
         claims = np.vstack([examples, unit((targets.T * weights) @ examples)])
-    graph = build_graph(vectors, centred, groups, copies, coder.space) + 1e-3 * eye_array(
-        len(vectors)
-    )
+    graph, _ = build_graph(vectors, centred, groups, copies, coder.space)
+    graph += 1e-3 * eye_array(len(vectors))
     step = diags_array(1 / graph.sum(axis=1)) @ graph
     scores += step @ (scores + step @ scores)
     relative = scores / np.maximum(scores.max(axis=1, keepdims=True), 1e-6)

@@ -23,7 +23,7 @@ from polytheme.themes.theme import Theme
 
 _MOST_SENTENCES = 8000
 # Among this few sentences, one is enough for a theme.
-_FEW = 60
+FEW = 60
 _SEPARATORS = "/\\|• "
 
 
@@ -81,12 +81,12 @@ def _sentences(text: str) -> list[tuple[int, int]]:
 
 
 def find_sentence_themes(
-    collection: Collection, analysis: Analysis, encoder: Encoder, detail: str
+    collection: Collection, analysis: Analysis, encoder: Encoder, count: int | None
 ) -> tuple[tuple[Theme, ...], Coding]:
     """Return the sentences' themes, and a coding that holds only their labels."""
     sample, coder = Sample(collection.texts, collection.copies, analysis), Coder(encoder)
     vectors, groups, copies = sample.units(0)
-    scorer, _ = fit_scorer(vectors, groups, copies + (len(vectors) <= _FEW), None, detail, 0)
+    scorer, _ = fit_scorer(vectors, groups, copies + (len(vectors) <= FEW), count, "normal", 0)
     coder = coder.under(Layer(scorer))
     found = sample.themes(coder, 0)
     coding = sample.scored(coder).gather([[column] for column in found])

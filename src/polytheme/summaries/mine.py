@@ -12,12 +12,13 @@ from polytheme.language.analysis import Analysis, analyse, batches
 from polytheme.language.english import choose_encoder
 from polytheme.language.sentences import clean
 from polytheme.progress import Progress, silent
-from polytheme.summaries.collection import Collection, collect, find_sentence_themes
+from polytheme.summaries.collection import FEW, Collection, collect, find_sentence_themes
 from polytheme.summaries.relevance import check_query, document_relevance, sentence_relevance
 from polytheme.summaries.results import Lead, Mined
 
 # The best documents are mined, up to this many sentences.
 _MOST_SENTENCES = 3000
+_THEMES_PER_ROOT = 2.5  # of the number of sentences
 # A theme restates the query if its sentences come this near it, and nearly as near as any do.
 _RESTATES, _NEARLY, _OF_THE_SPREAD = 0.36, 0.06, 0.35
 _SENTENCES, _FADE = (30, 120), (0, 0.7)
@@ -60,7 +61,10 @@ def _leads(
     query: str, collection: Collection, analysis: Analysis, read: Collection, encoder: Encoder
 ) -> dict[str, tuple[Lead, ...]]:
     asked = encoder.encode([clean(query)])[0]
-    themes, coding = find_sentence_themes(collection, _beyond(analysis, asked), encoder, "fine")
+    # What is new is often a small point, so these themes are finer than usual.
+    size = len(collection.texts)
+    count = round(_THEMES_PER_ROOT * size**0.5) if size > FEW else None
+    themes, coding = find_sentence_themes(collection, _beyond(analysis, asked), encoder, count)
     shown = coding.evidence.sign()
     nearness = shown.T @ (analysis.vectors @ asked) / shown.sum(axis=0)
     top, spread = nearness.max(initial=0), np.ptp(nearness) if themes else 0

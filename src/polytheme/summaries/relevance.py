@@ -16,7 +16,7 @@ from polytheme.summaries.collection import Collection
 _CONCEPT_WORTH = 0.15  # of having all the query's concepts, beside a cosine
 _CHANCE, _SHORT_DOCUMENT = 0.02, 10
 # A match has this relevance, and this share of the best match's.
-_LEAST, _OF_THE_BEST = 0.32, 0.48
+_LEAST, _OF_THE_BEST = 0.32, 0.53
 
 
 def check_query(query: object) -> None:

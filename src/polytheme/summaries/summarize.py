@@ -64,7 +64,7 @@ def summarize(
     if not collection.texts:
         return Summary((), (), ())
     analysis = analyse(collection.texts, chosen, progress)
-    themes, coding = find_sentence_themes(collection, analysis, chosen, "normal")
+    themes, coding = find_sentence_themes(collection, analysis, chosen, None)
     favour = _leads(collection) if query is None else np.array([*map(worth.get, collection.texts)])
     pool = Pool(analysis, _voices(collection), coding.texts, favour)
     rows = _by_pagerank(pool, budget, chosen) if method == "frecca" else cover(pool, budget)
