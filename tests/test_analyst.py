@@ -208,3 +208,10 @@ def test_a_coded_table_from_before_a_merge_is_not_read_as_corrections(first):
     run(*FIT)
     assert "the model lacks" in run(*FIT, "--corrections", "old.csv", status=2).stderr
     assert "Cannot read" in run(*FIT, "--corrections", "missing.csv", status=2).stderr
+
+
+def test_a_theme_that_is_added_while_applying_has_not_moved(first):
+    edit_codebook({2: {"action": "merge into 1"}}, more=[["", "Late parcels", "", "", "", ""]])
+    output = run_json("apply", "out", "a.csv", "--codebook", "out/codebook.csv")
+    assert [own["theme"] for own in output["moved"]] == [1, 3, 4]
+    assert all(own["value"] == own["other"] for own in output["moved"])

@@ -16,6 +16,8 @@ import polytheme as pt
 from polytheme.cli import main
 
 ROOT = Path(__file__).parent.parent
+MANUAL = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
+PAGES = [page for page in MANUAL if re.search("```(sh|python)", (ROOT / page).read_text("utf-8"))]
 
 
 pytestmark = pytest.mark.usefixtures("scratch")
@@ -117,9 +119,7 @@ def test_help_loads_no_numerical_library():
 
 
 @pytest.mark.filterwarnings("error::polytheme.CollapseWarning")
-@pytest.mark.parametrize(
-    "page", ["README.md", "docs/command-line.md", "docs/python.md", "docs/frecca.md"]
-)
+@pytest.mark.parametrize("page", PAGES)
 def test_the_examples_in_the_docs_run(page):
     blocks = re.findall(r"```(sh|python)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert blocks
@@ -128,7 +128,7 @@ def test_the_examples_in_the_docs_run(page):
         if language == "python":
             exec(code, names)
         for line in re.findall(r"^polytheme (.*)", code, re.MULTILINE):
-            assert run(*shlex.split(line, comments=True)).stdout
+            assert run(*shlex.split(line, comments=True)).output
 
 
 def test_every_option_is_in_the_manual():
@@ -136,3 +136,14 @@ def test_every_option_is_in_the_manual():
     for command in main.commands.values():
         for option in (name for p in command.params for name in p.opts if name.startswith("--")):
             assert f"`{option}" in manual
+
+
+@pytest.mark.parametrize("page", [*MANUAL, "CHANGELOG.md", "CONTRIBUTING.md"])
+def test_every_link_in_the_docs_leads_somewhere(page):
+    for file, anchor in re.findall(
+        r"\]\((?!https)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text("utf-8")
+    ):
+        target = (ROOT / page).parent / file if file else ROOT / page
+        assert target.exists()
+        headings = re.findall("(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in headings]

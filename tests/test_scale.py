@@ -1,6 +1,7 @@
 """Large corpora on one machine, and on a real Dask scheduler with two worker processes."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -173,6 +174,20 @@ def test_a_client_codes_texts_that_are_in_memory(client, small_samples):
     assert_same_coding(result, result.model.assign(TEXTS, client=client))
     with pytest.raises(pt.InputError, match="Client"):
         result.model.assign(TEXTS, client="tcp://127.0.0.1:1")
+
+
+def test_the_manuals_commands_run(client, answers):
+    manual = (Path(__file__).parent.parent / "docs" / "scale.md").read_text("utf-8")
+    lines = re.findall("^    polytheme (.*--cluster.*)", manual, re.MULTILINE)
+    for folder in ("reviews", "new-reviews"):
+        Path(folder).mkdir()
+        write_csv(f"{folder}/a.csv", [["body"], *zip(answers)])
+    for line in lines:
+        assert (
+            "breakfast"
+            in run(*line.replace("tcp://HOST:8786", client.scheduler.address).split()).stdout
+        )
+    assert len(lines) == 2
 
 
 def test_a_scheduler_that_is_not_there_is_named(monkeypatch):

@@ -23,6 +23,7 @@ from polytheme.reading.columns import read_dates, read_groups, read_numbers
 from polytheme.reading.table import Table
 from polytheme.safe import printable
 from polytheme.themes.model import Model
+from polytheme.themes.theme import count_rows
 from polytheme.themes.waves import new_themes
 
 _LONGEST_NAME = 50
@@ -70,7 +71,7 @@ def code_questions(job: Job, tasks: Mapping[int, Task], breakdowns: Breakdowns) 
         outcome = carry_on(task, folder, name, job.texts(place), job.progress)
         if not (model := outcome.result.model).coder.encoder.english:
             notice("The text is not English, so themes have no objects, properties or behaviours.")
-        studies.append(_study(job, place, outcome, isinstance(task.start, Model), columns))
+        studies.append(_study(job, place, outcome, task.start, columns))
         if folder is not None:
             question = name if len(table.find(name)) == 1 else table.wording(place)
             writers = _writers(
@@ -108,22 +109,15 @@ def _folders(job: Job, places: Sequence[int]) -> dict[int, Folder | None]:
     return folders
 
 
-def _study(job: Job, place: int, outcome: Outcome, wave: bool, columns: dict[str, Any]) -> Study:
+def _study(job: Job, place: int, outcome: Outcome, start: object, columns: dict[str, Any]) -> Study:
     result, table = outcome.result, job.input.table
     model, name = result.model, table.columns[place]
     documents = model.coder.reader is not None
     if job.folder is not None:
         job.progress("Summarising", 0, 1)
         columns = {**columns, "summaries": result.summaries()}
-    if wave:
-        counts = {theme.id: theme.count for theme in model.themes}
-        fitted = sum(rows for _, rows in model.overlaps)
-        earlier = (
-            Earlier(counts, fitted, True)
-            if model.answers is None
-            else Earlier(counts, model.answers)
-        )
-        columns = {**columns, "earlier": earlier, "new": new_themes(result)}
+    if isinstance(start, Model):
+        columns = {**columns, "earlier": _earlier(start, model), "new": new_themes(result)}
     return study(
         result,
         question=name,
@@ -133,6 +127,17 @@ def _study(job: Job, place: int, outcome: Outcome, wave: bool, columns: dict[str
         sources=job.input.sources if documents else (),
         **columns,
     )
+
+
+def _earlier(given: Model, edited: Model) -> Earlier:
+    """Count the fitted wave by today's themes. One that is new since then has no count."""
+    pairs = zip(edited.themes, edited.clusters, strict=True)
+    counts = {
+        t.id: count_rows(given.overlaps, own) for t, own in pairs if max(own) < given.coder.width
+    }
+    if given.answers is None:
+        return Earlier(counts, sum(rows for _, rows in given.overlaps), rows=True)
+    return Earlier(counts, given.answers)
 
 
 def _writers(table: Table, found: Study, model: Model) -> dict[str, Writer]:

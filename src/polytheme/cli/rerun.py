@@ -60,7 +60,7 @@ def carry_on(
         if run["corrections"] == folder.record.get("corrections"):
             corrections = []
         corrections += [path for name in (CODED, WORKBOOK) if (path := folder.edited(name))]
-        run["settings"] = folder.record["settings"]
+        run["settings"] = folder.record.get("settings")
         if run["codebook"] in (None, folder.record.get("codebook")):
             entries = read_codebook(path) if (path := folder.edited(CODEBOOK)) else []
             run["codebook"] = folder.record.get("codebook")
@@ -92,8 +92,10 @@ def _earlier_model(
     same_texts = 2 * len(hashes.intersection(sketch)) >= len(sketch) > 0
     if not same_texts or not (folder.path / MODEL_FILE).is_file():
         return None
+    if model := model_beside(folder.path / CODEBOOK, entries, encoder):
+        return model
     if run["codebook"] not in (None, record.get("codebook")):
-        return model_beside(folder.path / CODEBOOK, entries, encoder)
+        return None
     names = (MODEL_FILE, CODEBOOK, CODED, WORKBOOK)
     if record.get("settings") == run["settings"] and (
         record.get("edited") or any(map(folder.edited, names))

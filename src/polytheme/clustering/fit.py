@@ -1,29 +1,22 @@
 """From vectors to a scorer: graph, first partition, EM, prototypes."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from polytheme.arrays import Floats, Ints, group_sums
+from polytheme.arrays import Floats, Ints
+from polytheme.clustering.count import DETAIL, ceiling, choose_cut
 from polytheme.clustering.em import grade
 from polytheme.clustering.graph import build_graph, centre
-from polytheme.clustering.hierarchy import Hierarchy, build_hierarchy
+from polytheme.clustering.hierarchy import build_hierarchy
 from polytheme.clustering.partition import Partition, pairs
 from polytheme.clustering.scorer import Scorer, add_line, freeze, soft_step
 from polytheme.clustering.spaces import STATEMENTS, Space
 from polytheme.clustering.start import diffuse, embed, join_rewordings, part_strays
 
-# Per level of detail: a factor on the number of clusters, and the most clusters.
-_DETAIL = {"coarse": (0.45, 25), "normal": (1, 200), "fine": (2.1, 400)}
-_COHESION = 0.6  # the least, as a share of the cosine that counts as related
-_MANY, _LONELY = 1000, 0.63
-# Without a number of clusters, and with one.
-_STRAY_SHARES = (0.6, 0.15)
 _FEWEST_CELLS, _CELLS_PER_CLUSTER = 300, 3
-# Clusters for each region of the graph. Where a cut at the usual rate keeps this share of the
-# links inside its clusters, they are blurred or distinct, and so fewer or more are taken.
-_USUAL_RATE = 1.2
-_INSIDE, _RATES = (0.72, 0.80), (0.45, 1.6)
-_SIZES, _SMALL_RATES = (60, 300, 1000, 5000), (1.15, 1.4, 1.4)
+# The share of its cluster below which an island is a stray: left to choose, and with a number.
+_STRAY_SHARES = (0.6, 0.15)
+# Among this many items, one with this share of the usual company is off the subject.
+_MANY, _LONELY = 1000, 0.63
 
 
 def fit_scorer(
@@ -57,43 +50,21 @@ def fit_scorer(
     weights = np.sqrt(counts[linked]).astype(np.float32)
     rng = np.random.default_rng(seed)
     places, regions = diffuse(graph, rng)
-    factor, most = _DETAIL[detail]
-    likely = clusters or min(most, round(factor * _RATES[1] * regions))
-    cells = max(_FEWEST_CELLS, _CELLS_PER_CLUSTER * likely)
+    cells = max(_FEWEST_CELLS, _CELLS_PER_CLUSTER * (clusters or ceiling(regions, detail)))
     hierarchy = build_hierarchy(embed(graph, places, centred, space), weights, cells, rng)
     if clusters is None:
-        count = min(most, round(factor * _rate(graph, hierarchy, regions) * regions))
-        labels = hierarchy.cut(count := max(count, 1))
-        # A corpus on many subjects is blurred too, but its coarse clusters would mean nothing.
-        while _cohesion(vectors, labels) < _COHESION * space.related and count < likely:
-            labels = hierarchy.cut(count := min(round(count * 1.3) + 1, likely))
+        labels = choose_cut(graph, vectors, hierarchy, regions, detail, space)
         labels = join_rewordings(vectors, labels)
     else:
         labels = hierarchy.cut(clusters)
     share = _STRAY_SHARES[clusters is not None]
     memberships = grade(graph, part_strays(graph, vectors, labels, space, share))
     # Where there is no room for the strays as clusters, they are background.
-    memberships = memberships[:, : clusters or most]
+    memberships = memberships[:, : clusters or DETAIL[detail][1]]
     if len(linked) >= _MANY:
-        # Among many items, one with far less company than most is off the subject.
-        lonely = _LONELY * min(float(np.median(company[linked])), 1.8 * space.related)
-        memberships = memberships * soft_step(company[linked] - lonely)[:, None]
+        # Near-copies must not raise what counts as usual.
+        usual = min(float(np.median(company[linked])), 1.8 * space.related)
+        memberships = memberships * soft_step(company[linked] - _LONELY * usual)[:, None]
     cost = pairs(len(kept)) + 4 * len(linked) * len(hierarchy.merges)
     scorer = freeze(vectors, memberships, weights, space.floor, rng)
     return add_line(scorer, vectors, memberships) if line else scorer, Partition(memberships, cost)
-
-
-def _cohesion(vectors: Floats, labels: Ints) -> float:
-    """Return the mean cosine of an item to the items of its cluster."""
-    sizes = np.bincount(labels)
-    sums = group_sums(vectors, labels, np.ones(len(labels)), len(sizes))
-    return float((np.square(sums).sum(axis=1) / sizes).sum() / len(labels))
-
-
-def _rate(graph: csr_array, hierarchy: Hierarchy, regions: float) -> float:
-    """Return how many clusters to take for each region."""
-    labels, links = hierarchy.cut(max(round(_USUAL_RATE * regions), 1)), graph.tocoo()
-    inside = links.data[labels[links.row] == labels[links.col]].sum() / links.data.sum()
-    # A small graph has few regions already, and says little about how distinct they are.
-    rates = [*_SMALL_RATES, np.interp(inside, _INSIDE, _RATES)]
-    return float(np.interp(np.log(len(labels)), np.log(_SIZES), rates))
