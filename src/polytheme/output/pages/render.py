@@ -35,7 +35,8 @@ def clip(text: str, length: int) -> str:
 
 def embed(data: object) -> Markup:
     """Return JSON that cannot end the script element around it. Its text is not masked here."""
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    # As ASCII, since one emoji would make Python hold every copy at four bytes a character.
+    text = json.dumps(data, separators=(",", ":"))
     return Markup(text.replace("<", "\\u003c"))
 
 
