@@ -44,6 +44,11 @@ class Pool(NamedTuple):
     themes: csr_array  # sentences x themes
     favour: Floats  # what each is worth beside its content: its place, or its relevance
 
+    @property
+    def centre(self) -> Floats:
+        """The direction of all the sentences, with copies counted."""
+        return unit((self.analysis.text_vectors * self.voices.sum(axis=0)[:, None]).sum(axis=0))
+
 
 def make_budget(words: int | None, sentences: int | None = None) -> Budget:
     """Check a budget. None is no limit."""
@@ -71,11 +76,11 @@ def cover(pool: Pool, budget: Budget) -> list[int]:
     # In a long text "of the" is everywhere, and must not outweigh what the text is about.
     empty = concepts.max(axis=0).toarray().ravel() == _PAIR_WORTH[0] if concepts.nnz else []
     weights[empty] = np.minimum(weights[empty], _MOST_FOR_STOP_WORDS)
-    copies = pool.voices.sum(axis=0)
-    centrality = np.maximum(vectors @ unit((vectors * copies[:, None]).sum(axis=0)), 0.05)
+    centrality = np.maximum(vectors @ pool.centre, 0.05)
     merit = centrality * standing(pool.analysis) * pool.favour / (lengths + 1)
-    cells, sizes = pool.themes.tocoo(), copies @ pool.themes
+    cells, sizes = pool.themes.tocoo(), pool.voices.sum(axis=0) @ pool.themes
     words = concepts == _WORD_WORTH
+    halves = words.sum(axis=1) / 2
     turns, said, nearest = np.zeros(len(sizes)), np.zeros(len(weights)), np.zeros(len(lengths))
     open_rows, left = vectors.any(axis=1), budget.words
     # Among full sentences, these would only fill up the last few words.
@@ -93,7 +98,7 @@ def cover(pool: Pool, budget: Budget) -> list[int]:
         turns[cells.col[cells.row == best]] += 1
         said[words[[best]].indices] = 1
         nearest = np.maximum(nearest, vectors @ vectors[best])
-        reworded = (nearest >= _REWORDING) & (words @ said >= words.sum(axis=1) / 2)
+        reworded = (nearest >= _REWORDING) & (words @ said >= halves)
         open_rows &= (nearest < REPEAT) & ~reworded & ~scraps
     return chosen
 

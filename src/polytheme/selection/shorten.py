@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from polytheme.arrays import unit
 from polytheme.selection.cover import Budget, Pool, count_words
 
 
@@ -12,13 +11,12 @@ def best_statement(pool: Pool, budget: Budget) -> tuple[int, int, int]:
     If none fits, the most central one is cut after the last word that does.
     """
     analysis = pool.analysis
-    centre = unit((analysis.text_vectors * pool.voices.sum(axis=0)[:, None]).sum(axis=0))
     places = [
         (row, *span)
         for row, span in zip(analysis.owner.tolist(), analysis.span.tolist(), strict=True)
     ]
     lengths = np.array([count_words(analysis.texts[row][start:end]) for row, start, end in places])
-    merit = (1 + analysis.vectors @ centre) * pool.favour[analysis.owner]
+    merit = (1 + analysis.vectors @ pool.centre) * pool.favour[analysis.owner]
     fitting = lengths <= budget.words
     row, start, end = places[int((merit * fitting if fitting.any() else merit).argmax())]
     text = analysis.texts[row]

@@ -20,11 +20,12 @@ from polytheme.similarity.aspects import Measure, read_bags
 from polytheme.summaries.collection import Collection, collect, find_sentence_themes
 from polytheme.summaries.relevance import bearing, check_query, sentence_relevance
 from polytheme.summaries.results import Citation, Summary
+from polytheme.themes.methods import SENTENCE_DAMPING
 
 _DEFAULT_WORDS = 100
 # How much an opening sentence gains, for each factor of e in its document's sentences.
 _LEAD = 2
-_FRECCA_SENTENCES, _FRECCA_CLUSTERS, _DAMPING = 400, 30, 0.95
+_FRECCA_SENTENCES, _FRECCA_CLUSTERS = 400, 30
 
 
 def summarize(
@@ -106,7 +107,7 @@ def _by_pagerank(pool: Pool, budget: Budget, encoder: Encoder) -> list[int]:
     lengths = np.array([count_words(text) for text in texts])
     room = min(budget.sentences, budget.words / np.median(lengths), _FRECCA_CLUSTERS, len(texts))
     similarity = Measure(encoder.encode_words).overall(read_bags(texts, encoder))
-    result = frecca(similarity, max(round(room), 1), damping=_DAMPING)
+    result = frecca(similarity, max(round(room), 1), damping=SENTENCE_DAMPING)
     rows: list[int] = []
     for cluster in np.argsort(-result.priors, kind="stable"):
         fits = lengths <= budget.words - lengths[rows].sum()

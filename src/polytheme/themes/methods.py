@@ -25,7 +25,7 @@ RIVAL_SAMPLE = 1000
 # They know only whole texts, so no part of a text adds a label.
 WHOLE_TEXTS = Rule(margin=-2, long_text=10**9)
 # At the published 0.85, one cluster swallows the others on most sets of sentences.
-_DAMPING = 0.95
+SENTENCE_DAMPING = 0.95
 
 
 def fit(blank: Coder, options: Options, sample: Sample) -> Fit:
@@ -55,7 +55,7 @@ def fit(blank: Coder, options: Options, sample: Sample) -> Fit:
 
 def _frecca(similarity: Floats, count: int, seed: int) -> Floats:
     with warnings.catch_warnings(action="ignore", category=CollapseWarning):
-        result = frecca(similarity, count, damping=_DAMPING, seed=seed)
+        result = frecca(similarity, count, damping=SENTENCE_DAMPING, seed=seed)
     if result.collapsed:
         raise CollapseError(
             f"FRECCA collapsed: with {count} clusters, it does not tell the texts apart. "
