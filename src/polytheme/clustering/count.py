@@ -9,8 +9,8 @@ from polytheme.clustering.spaces import Space
 
 # Per level of detail: a factor on the number of clusters, and the most clusters.
 DETAIL = {"coarse": (0.45, 25), "normal": (1, 200), "fine": (2.1, 400)}
-# Clusters for each region of the graph. Where a cut at the usual rate keeps this share of the
-# links inside its clusters, they are blurred or distinct, and so fewer or more are taken.
+# Clusters for each region of the graph. With these shares of the links inside them, clusters are
+# blurred or distinct, and so fewer or more are taken.
 _USUAL_RATE = 1.2
 _INSIDE, _RATES = (0.72, 0.80), (0.45, 1.6)
 # A small graph says little about how distinct its regions are, so its size sets the rate.
@@ -24,29 +24,25 @@ def ceiling(regions: float, detail: str) -> int:
     return min(most, round(factor * _RATES[1] * regions))
 
 
+def share_inside(graph: csr_array, hierarchy: Hierarchy, regions: float) -> float:
+    """Return the share of the links that a cut at the usual rate keeps inside its clusters."""
+    labels, links = hierarchy.cut(max(round(_USUAL_RATE * regions), 1)), graph.tocoo()
+    return float(links.data[labels[links.row] == labels[links.col]].sum() / links.data.sum())
+
+
 def choose_cut(
-    graph: csr_array,
-    vectors: Floats,
-    hierarchy: Hierarchy,
-    regions: float,
-    detail: str,
-    space: Space,
+    vectors: Floats, hierarchy: Hierarchy, regions: float, inside: float, detail: str, space: Space
 ) -> Ints:
     """Return the labels at the level of the hierarchy that suits the graph."""
     (factor, most), top = DETAIL[detail], ceiling(regions, detail)
-    count = max(min(most, round(factor * _rate(graph, hierarchy, regions) * regions)), 1)
+    rates = [*_SMALL_RATES, np.interp(inside, _INSIDE, _RATES)]
+    rate = float(np.interp(np.log(len(vectors)), np.log(_SIZES), rates))
+    count = max(min(most, round(factor * rate * regions)), 1)
     labels = hierarchy.cut(count)
     # A corpus on many subjects is blurred too, but its coarse clusters would mean nothing.
     while _cohesion(vectors, labels) < _COHESION * space.related and count < top:
         labels = hierarchy.cut(count := min(round(count * 1.3) + 1, top))
     return labels
-
-
-def _rate(graph: csr_array, hierarchy: Hierarchy, regions: float) -> float:
-    labels, links = hierarchy.cut(max(round(_USUAL_RATE * regions), 1)), graph.tocoo()
-    inside = links.data[labels[links.row] == labels[links.col]].sum() / links.data.sum()
-    rates = [*_SMALL_RATES, np.interp(inside, _INSIDE, _RATES)]
-    return float(np.interp(np.log(len(labels)), np.log(_SIZES), rates))
 
 
 def _cohesion(vectors: Floats, labels: Ints) -> float:

@@ -1,12 +1,16 @@
 """From vectors to a scorer: graph, first partition, EM, prototypes."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from polytheme.arrays import Floats, Ints
-from polytheme.clustering.count import DETAIL, ceiling, choose_cut
+from polytheme.clustering.anchors import around_anchors
+from polytheme.clustering.count import DETAIL, ceiling, choose_cut, share_inside
 from polytheme.clustering.em import grade
 from polytheme.clustering.graph import build_graph, centre
 from polytheme.clustering.hierarchy import build_hierarchy
+from polytheme.clustering.kmeans import settle
 from polytheme.clustering.partition import Partition, pairs
 from polytheme.clustering.scorer import Scorer, add_line, freeze, soft_step
 from polytheme.clustering.spaces import STATEMENTS, Space
@@ -17,6 +21,10 @@ _FEWEST_CELLS, _CELLS_PER_CLUSTER = 300, 3
 _STRAY_SHARES = (0.6, 0.15)
 # Among this many items, one with this share of the usual company is off the subject.
 _MANY, _LONELY = 1000, 0.63
+# The shares of the links inside clusters at which their blur is 1 and 0.
+_BLURRED, _DISTINCT = 0.81, 0.84
+# With still fewer links inside, and this many items, clusters start around words.
+_SHAPELESS, _ITEMS_FOR_ANCHORS = 0.78, 300
 
 
 def fit_scorer(
@@ -28,10 +36,12 @@ def fit_scorer(
     seed: int,
     space: Space = STATEMENTS,
     line: bool = True,
+    words: Callable[[], Floats] | None = None,
 ) -> tuple[Scorer, Partition]:
     """Cluster unit vectors that each occur `counts` times.
 
     Vectors of one group come from one sentence, so their likeness proves nothing.
+    `words` returns the vectors of the corpus's common words.
     """
     empty = np.zeros((0, 0), np.float32)
     nothing = Scorer(vectors[:0], empty), Partition(empty, 0)
@@ -52,11 +62,17 @@ def fit_scorer(
     places, regions = diffuse(graph, rng)
     cells = max(_FEWEST_CELLS, _CELLS_PER_CLUSTER * (clusters or ceiling(regions, detail)))
     hierarchy = build_hierarchy(embed(graph, places, centred, space), weights, cells, rng)
+    inside = share_inside(graph, hierarchy, regions)
     if clusters is None:
-        labels = choose_cut(graph, vectors, hierarchy, regions, detail, space)
-        labels = join_rewordings(vectors, labels)
+        labels = choose_cut(vectors, hierarchy, regions, inside, detail, space)
     else:
         labels = hierarchy.cut(clusters)
+    count, shapeless = int(labels.max()) + 1, inside < _SHAPELESS
+    if words and shapeless and len(linked) >= _ITEMS_FOR_ANCHORS and len(words()) >= 2 * count:
+        labels = around_anchors(words(), centred, weights, count)
+        labels = settle(hierarchy.vectors, weights, labels, rounds=1)
+    if clusters is None:
+        labels = join_rewordings(vectors, labels)
     share = _STRAY_SHARES[clusters is not None]
     memberships = grade(graph, part_strays(graph, vectors, labels, space, share))
     # Where there is no room for the strays as clusters, they are background.
@@ -67,4 +83,6 @@ def fit_scorer(
         memberships = memberships * soft_step(company[linked] - _LONELY * usual)[:, None]
     cost = pairs(len(kept)) + 4 * len(linked) * len(hierarchy.merges)
     scorer = freeze(vectors, memberships, weights, space.floor, rng)
-    return add_line(scorer, vectors, memberships) if line else scorer, Partition(memberships, cost)
+    scorer = add_line(scorer, vectors, memberships) if line else scorer
+    blur = float(np.interp(inside, (_BLURRED, _DISTINCT), (1, 0)))
+    return scorer, Partition(memberships, cost, blur)

@@ -1,12 +1,13 @@
 """Scorers laid over one another, so that a model can grow without changing what it had."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 from polytheme.arrays import Floats
+from polytheme.clustering.cues import lift
 from polytheme.clustering.scorer import Scorer, soft_step
 
 Kind = Literal["beside", "beyond", "rest", "within", "lessons"]
@@ -26,6 +27,7 @@ class Layer:
     scorer: Scorer
     kind: Kind = "beside"
     columns: tuple[int, ...] = ()
+    cues: Mapping[str, Floats] = field(default_factory=dict)  # rows of `learn_cues`, by stem
 
     @property
     def width(self) -> int:
@@ -33,8 +35,13 @@ class Layer:
         return 0 if self.kind == "lessons" else int(self.scorer.votes.shape[1])
 
 
-def score(layers: Sequence[Layer], vectors: Floats) -> tuple[Floats, Floats]:
-    """Return vectors x clusters memberships, and how well each cluster's scorer fits the vector."""
+def score(
+    layers: Sequence[Layer], vectors: Floats, stems: Sequence[str] = ()
+) -> tuple[Floats, Floats]:
+    """Return vectors x clusters memberships, and how well each cluster's scorer fits the vector.
+
+    `stems` has one word of each vector's statement, which counts if it is a cue.
+    """
     memberships, fits = np.empty((len(vectors), 0)), np.empty((len(vectors), 0), np.float32)
     for layer in layers:
         columns = list(layer.columns)
@@ -43,6 +50,9 @@ def score(layers: Sequence[Layer], vectors: Floats) -> tuple[Floats, Floats]:
             memberships[:, columns] = _taught(layer.scorer, vectors, below)
             continue
         own, fit = layer.scorer.score(vectors)
+        if stems and layer.cues:
+            nothing = np.zeros(layer.width, np.float32)
+            own = lift(own, np.array([layer.cues.get(stem, nothing) for stem in stems]))
         if layer.kind == "beyond":
             own *= 1 - below.max(axis=1, keepdims=True, initial=0)
         elif layer.kind == "within":

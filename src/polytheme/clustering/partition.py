@@ -10,6 +10,7 @@ class Partition(NamedTuple):
 
     memberships: Floats  # items x clusters
     similarities: int  # how many it computed, between items or between an item and a centre
+    blur: float = 0  # from 0 for distinct clusters, to 1 for ones that run into each other
 
 
 def pairs(items: int) -> int:

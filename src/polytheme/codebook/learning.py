@@ -10,13 +10,13 @@ from threadpoolctl import threadpool_limits
 from polytheme.arrays import Floats, Ints, group_sums, unit
 from polytheme.clustering.fit import fit_scorer
 from polytheme.clustering.graph import build_graph, centre
-from polytheme.clustering.layers import Layer
 from polytheme.clustering.scorer import Scorer, add_line, freeze
 from polytheme.language.masking import mask
 from polytheme.reading.codebook import Entry
 from polytheme.themes.coder import Coder, Correction, text_key
 from polytheme.themes.model import Model
 from polytheme.themes.sample import Sample
+from polytheme.themes.teaching import with_cues
 from polytheme.themes.theme import Theme
 
 _NAME_WEIGHT = 2
@@ -29,13 +29,14 @@ _CLAIM = 0.3
 def add_codes(model: Model, entries: Sequence[Entry], sample: Sample, seed: int) -> Model:
     """Give a model a theme for each entry. Their names are distinct, and their ids free."""
     before = model.coder
-    scorer = _learn(before, entries, sample.units(seed), seed)
+    scorer, blur = _learn(before, entries, sample.units(seed), seed)
+    layer = with_cues(scorer, sample, sample.vocabulary(before.encoder), blur)
     corrections = dict(before.corrections)
     for column, entry in enumerate(entries, before.width):
         for key in map(text_key, entry.examples):
             given, denied = corrections.get(key, ((), ()))
             corrections[key] = Correction((*given, column), denied)
-    coder = replace(before.under(Layer(scorer)), corrections=corrections)
+    coder = replace(before.under(layer), corrections=corrections)
     found = sample.themes(coder, before.width)
     last = max(model.last_id, *(entry.id or 0 for entry in entries))
     themes = []
@@ -53,13 +54,16 @@ def add_codes(model: Model, entries: Sequence[Entry], sample: Sample, seed: int)
 
 def _learn(
     coder: Coder, entries: Sequence[Entry], units: tuple[Floats, Ints, Ints], seed: int
-) -> Scorer:
-    """Score the corpus by ridge regression, smooth that over its graph, and freeze the labels."""
+) -> tuple[Scorer, float]:
+    """Score the corpus by ridge regression, smooth that over its graph, and freeze the labels.
+
+    Also return how far the corpus's subjects blur.
+    """
     guides, targets, weights = _guides(coder, entries)
     vectors, groups, copies = units
     floor = coder.space.floor
     if not len(vectors) or not len(guides):
-        return Scorer(guides, targets, floor=floor)
+        return Scorer(guides, targets, floor=floor), 0
     centred, examples = centre(vectors, vectors), centre(guides, vectors)
     with threadpool_limits(1):
         moments = examples.T @ (examples * weights[:, None]) + np.eye(examples.shape[1])
@@ -73,7 +77,8 @@ def _learn(
     scores += step @ (scores + step @ scores)
     relative = scores / np.maximum(scores.max(axis=1, keepdims=True), 1e-6)
     memberships = np.clip(0.5 + (relative - _NEARLY_BEST) / (2 * _FADE), 0, 1)
-    regions = _regions(coder, units, centred, seed)
+    fine, partition = fit_scorer(*units, None, "fine", seed, coder.space)
+    regions = _regions(fine.score(vectors)[0], centred)
     claimed = (regions @ claims.T).max(axis=1) > _CLAIM
     # What a code has claimed shows its breadth better than a name or five examples do.
     own = group_sums(centred, scores.argmax(axis=1), claimed * 1.0, len(entries))
@@ -84,7 +89,7 @@ def _learn(
     scorer = add_line(scorer, vectors, memberships)
     # The examples vote too, so that a code that is missing from these texts is found in the next.
     prototypes, votes = np.vstack([scorer.prototypes, guides]), np.vstack([scorer.votes, targets])
-    return replace(scorer, prototypes=prototypes, votes=votes)
+    return replace(scorer, prototypes=prototypes, votes=votes), partition.blur
 
 
 def _guides(coder: Coder, entries: Sequence[Entry]) -> tuple[Floats, Floats, Floats]:
@@ -103,9 +108,8 @@ def _guides(coder: Coder, entries: Sequence[Entry]) -> tuple[Floats, Floats, Flo
     return vectors[usable], targets[usable], weights[usable]
 
 
-def _regions(coder: Coder, units: tuple[Floats, Ints, Ints], centred: Floats, seed: int) -> Floats:
+def _regions(memberships: Floats, centred: Floats) -> Floats:
     """Return the centre of each unit's fine cluster or, where it has none, the unit itself."""
-    memberships = fit_scorer(*units, None, "fine", seed, coder.space)[0].score(units[0])[0]
     labels = np.hstack([np.full((len(centred), 1), 0.2), memberships]).argmax(axis=1)
     centres = unit(group_sums(centred, labels, np.ones(len(labels)), int(labels.max()) + 1))
     return np.where(labels[:, None] > 0, centres[labels], centred)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from polytheme.arrays import Floats
 from polytheme.clustering.layers import Layer
@@ -16,7 +16,8 @@ from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import Analysis, analyse, batches
 from polytheme.progress import Progress, silent
 from polytheme.themes.by_aspect import focus
-from polytheme.themes.coding import Coding, Rule, code, stack
+from polytheme.themes.coding import Coding, Rule, stack
+from polytheme.themes.scoring import code
 from polytheme.themes.spreading import share, wait_for
 
 
@@ -103,14 +104,9 @@ class Coder:
             added[[n]] = after * (after >= self.rule.threshold) * ~shown.any(axis=0)
             spans.append((len(texts[row]) - len(texts[row].lstrip()), len(texts[row].rstrip())))
         needed = np.flatnonzero(added.tocsr().sum(axis=1))
-        owners = np.concatenate([coding.owners, np.array([*corrected])[needed]])
-        order = np.argsort(owners, kind="stable")
-        return Coding(
-            memberships.tocsr(),
-            vstack([evidence, added.tocsr()[needed]], format="csr")[order],
-            owners[order],
-            np.vstack([coding.spans, np.array(spans)[needed]])[order],
-        )
+        coding = replace(coding, texts=memberships.tocsr(), evidence=evidence.tocsr())
+        owners = np.array([*corrected])[needed]
+        return coding.with_parts(added.tocsr()[needed], owners, np.array(spans)[needed])
 
     def _enforce(self, correction: Correction, memberships: Floats) -> Floats:
         """Apply a correction, and carry it into the parts of themes that were split later."""

@@ -1,23 +1,15 @@
-"""Score analysed texts. Fitted texts and new ones both take this route."""
+"""The memberships of texts and their parts, and the rule that makes labels of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from polytheme.arrays import Floats, Ints, group_sums
-from polytheme.clustering.layers import Layer, keep_for_the_rest, score
-from polytheme.clustering.scorer import soft_step
+from polytheme.arrays import Ints
 from polytheme.concepts.passages import Passages
 from polytheme.language.analysis import Analysis
 from polytheme.themes.units import LONG_TEXT
-
-_BLOCK = 2048
-_SMALLEST = 0.02
-# A document also belongs to a cluster that this much of its length is about.
-_ENOUGH_OF_A_DOCUMENT = 0.25
 
 
 @dataclass(frozen=True)
@@ -32,18 +24,18 @@ class Rule:
 
 @dataclass(frozen=True)
 class Coding:
-    """Memberships in clusters."""
+    """Memberships in clusters. A text's parts are its statements, then any cues that count."""
 
     texts: csr_array  # texts x clusters
-    evidence: csr_array  # statements x clusters, where the statement shows a label of its text
-    owners: Ints  # each statement's text
-    spans: Ints  # each statement's offsets in its text
+    evidence: csr_array  # parts x clusters, where the part shows a label of its text
+    owners: Ints  # each part's text
+    spans: Ints  # each part's offsets in its text
 
     @classmethod
-    def empty(cls, texts: int) -> "Coding":
+    def empty(cls, texts: int, clusters: int = 0) -> "Coding":
         """Return the coding of texts that have not been read."""
         spans = np.zeros((0, 2), np.int64)
-        return cls(csr_array((texts, 0)), csr_array((0, 0)), spans[:, 0], spans)
+        return cls(csr_array((texts, clusters)), csr_array((0, clusters)), spans[:, 0], spans)
 
     def gather(self, groups: Sequence[Sequence[int]]) -> "Coding":
         """Make one column of each group of clusters, holding their highest membership."""
@@ -61,14 +53,26 @@ class Coding:
             for own in (self.texts, self.evidence)
         )
         kept = np.flatnonzero(~np.isin(self.owners, rows))
-        owners = np.concatenate([self.owners[kept], rows[new.owners]])
+        texts = vstack([texts, new.texts], format="csr")[places]
+        rest = Coding(texts, evidence[kept], self.owners[kept], self.spans[kept])
+        return rest.with_parts(new.evidence, rows[new.owners], new.spans)
+
+    def with_parts(self, evidence: csr_array, owners: Ints, spans: Ints) -> "Coding":
+        """Add parts, each after those that its text has."""
+        owners = np.concatenate([self.owners, owners])
         order = np.argsort(owners, kind="stable")
-        return Coding(
-            vstack([texts, new.texts], format="csr")[places],
-            vstack([evidence[kept], new.evidence], format="csr")[order],
-            owners[order],
-            np.vstack([self.spans[kept], new.spans])[order],
-        )
+        evidence = vstack([self.evidence, evidence], format="csr")[order]
+        return Coding(self.texts, evidence, owners[order], np.vstack([self.spans, spans])[order])
+
+    def by_statement(self, read: Analysis | Passages) -> "Coding":
+        """Move the evidence of each cue to its statement."""
+        if len(self.owners) == len(read.owner):
+            return self
+        starts = (read.owner << 32) + read.span[:, 0], (self.owners << 32) + self.spans[:, 0]
+        statements, cells = np.searchsorted(*starts, side="right") - 1, self.evidence.tocoo()
+        shape = len(read.owner), cells.shape[1]
+        sums = csr_array((cells.data, (statements[cells.row], cells.col)), shape)
+        return Coding(self.texts, sums.minimum(1), read.owner, read.span)
 
 
 def stack(codings: Sequence[Coding]) -> Coding:
@@ -88,53 +92,3 @@ def _gather(table: csr_array, groups: Sequence[Sequence[int]]) -> csr_array:
         gathered = gathered.maximum(table[:, [group[depth % len(group)] for group in groups]])
     gathered.sort_indices()
     return gathered
-
-
-def code(read: Analysis | Passages, layers: Sequence[Layer], rule: Rule) -> Coding:
-    """A text's membership is the higher of its own as a whole and that of its parts.
-
-    Any one statement is enough. A document's passages count by their length.
-    """
-    empty = csr_array((0, sum(layer.width for layer in layers)))
-    texts, evidence = [empty], [empty]
-    for rows, parts in _blocks(read):
-        owner, vectors = read.owner[parts] - rows.start, read.vectors[parts]
-        whole, whole_fit = score(layers, read.text_vectors[rows])
-        own, fit = whole[owner], whole_fit[owner]
-        differ = (vectors != read.text_vectors[rows][owner]).any(axis=1)
-        own[differ], fit[differ] = score(layers, vectors[differ])
-        as_whole = np.bincount(owner, minlength=len(whole)) > 0
-        if isinstance(read, Analysis):
-            as_whole &= read.text_tokens[rows] <= rule.long_text
-        trust = np.where(as_whole[owner, None], soft_step(fit - whole_fit[owner] + rule.margin), 1)
-        trusted = np.round(own * trust, 3)
-        memberships = np.round(whole * as_whole[:, None], 3)
-        if isinstance(read, Analysis):
-            np.maximum.at(memberships, owner, trusted)
-        else:
-            shares = read.sizes[parts] / np.bincount(owner, read.sizes[parts])[owner]
-            about = group_sums(trusted, owner, shares, len(whole)) / _ENOUGH_OF_A_DOCUMENT
-            memberships = np.maximum(memberships, np.round(about * rule.threshold, 3).clip(0, 1))
-        memberships[memberships < _SMALLEST] = 0
-        keep_for_the_rest(layers, memberships, rule.threshold)
-        texts.append(csr_array(memberships))
-        evidence.append(csr_array(_evidence(memberships, trusted, owner, rule)))
-    tables = vstack(texts, format="csr"), vstack(evidence, format="csr")
-    return Coding(*tables, read.owner, read.span)
-
-
-def _blocks(read: Analysis | Passages) -> Iterator[tuple[slice, slice]]:
-    """Yield runs of texts and their parts, small enough to score at once."""
-    count = len(read.text_vectors)
-    edges = sorted({*range(0, count, _BLOCK), *read.owner[::_BLOCK].tolist(), count})
-    for start, end in pairwise(edges):
-        yield slice(start, end), slice(*np.searchsorted(read.owner, [start, end]))
-
-
-def _evidence(memberships: Floats, parts: Floats, owner: Ints, rule: Rule) -> Floats:
-    """Each label's best statement carries the text's score; others that pass carry their own."""
-    best = np.zeros_like(memberships)
-    np.maximum.at(best, owner, parts)
-    labelled = memberships[owner] >= rule.threshold
-    scores = np.where(parts == best[owner], memberships[owner], parts * (parts >= rule.threshold))
-    return np.asarray(scores * labelled)

@@ -19,6 +19,7 @@ from polytheme.themes.coder import Coder
 from polytheme.themes.coding import Rule
 from polytheme.themes.discovery import Fit, check_enough, fresh
 from polytheme.themes.sample import Sample
+from polytheme.themes.teaching import with_cues
 
 # The other methods hold all pairs or are slow, so they cluster a sample of this size.
 RIVAL_SAMPLE = 1000
@@ -33,8 +34,11 @@ def fit(blank: Coder, options: Options, sample: Sample) -> Fit:
     count, detail, seed = options.n_themes, options.detail, options.seed
     check_enough(sample, count, "themes", "answers")
     if options.method == "auto":
-        scorer, partition = fit_scorer(*sample.units(seed), count, detail, seed)
-        return fresh(blank.under(Layer(scorer)), partition)
+        words = sample.vocabulary(blank.encoder)
+        anchors = (lambda: words.vectors) if words else None
+        scorer, partition = fit_scorer(*sample.units(seed), count, detail, seed, words=anchors)
+        layer = with_cues(scorer, sample, words, partition.blur)
+        return fresh(blank.under(layer), partition)
     rows = np.unique(sample.read.owner)
     vectors = sample.read.text_vectors[rows]
     if count is None or not len(rows):

@@ -8,7 +8,9 @@ import numpy as np
 
 from polytheme.arrays import Bools, Floats, Ints
 from polytheme.concepts.passages import Passages
+from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import Analysis
+from polytheme.language.vocabulary import Vocabulary
 from polytheme.progress import Progress, silent
 from polytheme.themes.coder import Coder
 from polytheme.themes.coding import Coding
@@ -48,6 +50,12 @@ class Sample:
             return read.vectors[rows], rows, self.copies[read.owner[rows]]
         return choose_units(read, self.copies, seed)
 
+    def vocabulary(self, encoder: Encoder) -> Vocabulary | None:
+        """Return the common words, if the sample is of English statements."""
+        if isinstance(self.read, Passages) or self.read.terms or not encoder.english:
+            return None
+        return Vocabulary(self.read, encoder)
+
     def scored(self, coder: Coder) -> Coding:
         """Return the sample's coding, which is worked out once for each coder."""
         if coder not in self._codings:
@@ -62,7 +70,7 @@ class Sample:
         columns = sorted(
             (c for c in range(first, coder.width) if counts[c]), key=lambda c: -counts[c]
         )
-        own = coding.gather([[column] for column in columns])
+        own = coding.gather([[column] for column in columns]).by_statement(self.read)
         if isinstance(self.read, Analysis):
             themes = describe(self.read, own, self.copies, coder.encoder, taken)
         else:

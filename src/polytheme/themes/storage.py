@@ -22,7 +22,7 @@ from polytheme.themes.coder import Coder, Correction
 from polytheme.themes.coding import Rule
 from polytheme.themes.theme import Theme
 
-FORMAT = 2
+FORMAT = 3
 _PLAIN = ("clusters", "overlaps", "last_id", "question", "answers", "parents")
 _DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
@@ -37,7 +37,12 @@ def dump(fields: Mapping[str, Any]) -> bytes:
     for n, layer in enumerate(coder.layers):
         scorer = layer.scorer
         settings = {"temperature": scorer.temperature, "floor": scorer.floor}
-        layers.append({"kind": layer.kind, "columns": layer.columns, "scorer": settings})
+        cues = [*layer.cues]
+        layers.append(
+            {"kind": layer.kind, "columns": layer.columns, "scorer": settings, "cues": cues}
+        )
+        if cues:
+            arrays[f"cues.{n}"] = np.array([*layer.cues.values()], np.float16)
         # Unit vectors lie on a grid that float16 holds exactly.
         arrays[f"prototypes.{n}"] = scorer.prototypes.astype(np.float16)
         arrays[f"votes.{n}"] = scorer.votes.astype(np.float32)
@@ -131,10 +136,16 @@ def _coder(header: _Values, arrays: _Values, encoder: Encoder) -> Coder:
     for n, own in enumerate(header["layers"]):
         prototypes, votes = arrays[f"prototypes.{n}"], arrays[f"votes.{n}"]
         scorer = Scorer(prototypes, votes, **own["scorer"], slopes=arrays.get(f"slopes.{n}"))
-        layer, (rows, columns) = Layer(scorer, own["kind"], tuple(own["columns"])), votes.shape
+        # Formats 1 and 2 have no cues.
+        cues = dict(zip(own.get("cues", ()), arrays.get(f"cues.{n}", ()), strict=True))
+        layer, (rows, columns) = (
+            Layer(scorer, own["kind"], tuple(own["columns"]), cues),
+            votes.shape,
+        )
         shaped = prototypes.shape == (rows, dimensions) and (
             scorer.slopes is None or scorer.slopes.shape == (dimensions + 1, columns)
         )
+        shaped &= all(row.shape == (columns,) and abs(row).max() <= 1 for row in cues.values())
         placed = _known(layer.columns, coder) and layer.kind in get_args(Kind)
         placed &= layer.kind != "lessons" or len(layer.columns) == columns
         placed &= layer.kind != "within" or min(len(layer.columns), columns) > 0

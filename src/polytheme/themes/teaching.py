@@ -1,4 +1,4 @@
-"""Grow a coder: parts of a theme, themes for what it leaves uncoded, and corrections."""
+"""Grow a coder: cues, parts of a theme, themes for what it leaves uncoded, and corrections."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from polytheme.arrays import Floats, Ints, group_sums
+from polytheme.clustering.cues import learn_cues
 from polytheme.clustering.fit import fit_scorer
 from polytheme.clustering.layers import Layer, score
 from polytheme.clustering.scorer import Scorer
+from polytheme.language.vocabulary import Vocabulary
 from polytheme.reading.values import Rows
 from polytheme.themes.coder import Coder, Correction, text_key
-from polytheme.themes.coding import Coding
+from polytheme.themes.coding import Coding, Rule
 from polytheme.themes.sample import Sample, draw_sample
 from polytheme.themes.theme import Theme
 
@@ -19,6 +21,16 @@ from polytheme.themes.theme import Theme
 _LESSON_REACH = 0.72
 FEWEST_ROWS, _ROWS_PER_THEME = 3, 4000
 _MANY, _LEFTOVERS_PER_CLUSTER = 2000, 20
+
+
+def with_cues(scorer: Scorer, sample: Sample, words: Vocabulary | None, blur: float) -> Layer:
+    """Return a scorer's layer. If its clusters blur, the words that name them count too."""
+    if not (words and blur and words.stems and scorer.votes.shape[1]):
+        return Layer(scorer)
+    memberships = scorer.score(sample.read.vectors)[0]
+    table = learn_cues(words.vectors, words.uses, memberships, Rule().threshold, blur)
+    rows = zip(words.stems, table, strict=True)
+    return Layer(scorer, cues={stem: row for stem, row in rows if row.any()})
 
 
 def split(
@@ -92,6 +104,7 @@ def correct(
     read = coder.read(texts)
     coding = coder.score(texts, read)
     had = (coding.texts >= coder.rule.threshold).toarray()
+    shown = coding.by_statement(read).evidence
     corrections, vectors, votes = dict(coder.corrections), [], []
     for row, text in enumerate(texts):
         # Of a merged theme's clusters, the one that the text has already stays.
@@ -101,7 +114,8 @@ def correct(
         if len(parts := read.vectors[read.owner == row]):
             own = np.vstack([read.text_vectors[row], parts])
             vectors.append(own)
-            votes.append(_lessons(coder, own, [c for c in given if not had[row, c]], denied))
+            added, evidence = [c for c in given if not had[row, c]], shown[read.owner == row]
+            votes.append(_lessons(coder, own, evidence.toarray(), added, denied))
     taught = replace(coder, corrections=corrections)
     table = np.vstack([np.zeros((0, coder.width), np.float32), *votes])
     if not table.any():
@@ -111,9 +125,12 @@ def correct(
     return taught.under(Layer(lessons, "lessons", tuple(columns.tolist())))
 
 
-def _lessons(coder: Coder, vectors: Floats, added: Sequence[int], denied: Sequence[int]) -> Floats:
+def _lessons(
+    coder: Coder, vectors: Floats, evidence: Floats, added: Sequence[int], denied: Sequence[int]
+) -> Floats:
     """Return votes for a text's own vector and then its statements'."""
     memberships = score(coder.layers, vectors)[0]
+    memberships[1:] = np.maximum(memberships[1:], evidence)  # a cue may have given the label
     votes = np.zeros(memberships.shape, np.float32)
     votes[:, denied] -= memberships[:, denied] >= coder.rule.threshold
     # A missed theme most likely lies in a statement that was misread, or else had no theme.

@@ -1,0 +1,81 @@
+"""The content words of statements, and the commonest among them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from polytheme.arrays import Floats
+from polytheme.encoding.encoder import Encoder
+from polytheme.language.analysis import Analysis
+from polytheme.language.keywords import stem
+
+_MOST_WORDS = 400
+# People use these whatever they talk about.
+_LIGHT = frozenset(
+    """like think say want go get make know take come need seem feel give see tell look try use
+    good great bad better best nice thing lot way time people""".split()  # noqa: SIM905
+)
+
+
+class Use(NamedTuple):
+    """A content word, with its offsets in its text."""
+
+    statement: int
+    start: int
+    end: int
+    stem: str
+    word: str
+
+
+def find_uses(analysis: Analysis, statements: slice = slice(None)) -> Iterator[Use]:
+    """Yield the content words of some statements. Saved models depend on this."""
+    columns = analysis.sentence, analysis.words, analysis.span[:, 0]
+    table = zip(*(column[statements].tolist() for column in columns), strict=True)
+    for statement, (number, (first, last), begin) in enumerate(table, statements.start or 0):
+        sentence = analysis.sentences[number]
+        spans = sentence.spans[first:last].tolist()
+        offset = begin - spans[0][0]
+        for start, end in spans:
+            word = sentence.text[start:end].lower()
+            if len(word) > 1 and word.isalpha() and (base := stem(word)):
+                yield Use(statement, offset + start, offset + end, base, word)
+
+
+class Vocabulary:
+    """The stems that most texts use. Nothing is worked out until it is asked for."""
+
+    def __init__(self, analysis: Analysis, encoder: Encoder) -> None:
+        self._analysis, self._encoder = analysis, encoder
+
+    @cached_property
+    def _uses(self) -> dict[str, list[Use]]:
+        uses, owners = defaultdict(list), self._analysis.owner.tolist()
+        for use in find_uses(self._analysis):
+            if use.stem not in _LIGHT:
+                uses[use.stem].append(use)
+        texts = Counter({base: len({owners[u.statement] for u in uses[base]}) for base in uses})
+        # A word that a single text uses stays out of the model.
+        return {base: uses[base] for base, count in texts.most_common(_MOST_WORDS) if count > 1}
+
+    @property
+    def stems(self) -> list[str]:
+        """The stems, commonest first."""
+        return [*self._uses]
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """For each stem, the vector of its commonest spelling."""
+        spellings = (Counter(use.word for use in own) for own in self._uses.values())
+        return self._encoder.encode_words([own.most_common(1)[0][0] for own in spellings])
+
+    @property
+    def uses(self) -> csr_array:
+        """Statements x stems: 1 where the statement has the stem."""
+        cells = {(use.statement, n) for n, own in enumerate(self._uses.values()) for use in own}
+        places = np.array(sorted(cells), np.int64).reshape(-1, 2).T
+        shape = len(self._analysis.owner), len(self._uses)
+        return csr_array((np.ones(len(cells), np.float32), tuple(places)), shape)
