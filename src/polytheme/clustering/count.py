@@ -24,10 +24,13 @@ def ceiling(regions: float, detail: str) -> int:
     return min(most, round(factor * _RATES[1] * regions))
 
 
-def share_inside(graph: csr_array, hierarchy: Hierarchy, regions: float) -> float:
-    """Return the share of the links that a cut at the usual rate keeps inside its clusters."""
+def distinctness(
+    graph: csr_array, centred: Floats, hierarchy: Hierarchy, regions: float
+) -> tuple[float, float]:
+    """Cut at the usual rate. Return the share of links inside the clusters, and their cohesion."""
     labels, links = hierarchy.cut(max(round(_USUAL_RATE * regions), 1)), graph.tocoo()
-    return float(links.data[labels[links.row] == labels[links.col]].sum() / links.data.sum())
+    inside = links.data[labels[links.row] == labels[links.col]].sum() / links.data.sum()
+    return float(inside), _cohesion(centred, labels)
 
 
 def choose_cut(

@@ -6,7 +6,7 @@ import numpy as np
 
 from polytheme.arrays import Floats, Ints
 from polytheme.clustering.anchors import around_anchors
-from polytheme.clustering.count import DETAIL, ceiling, choose_cut, share_inside
+from polytheme.clustering.count import DETAIL, ceiling, choose_cut, distinctness
 from polytheme.clustering.em import grade
 from polytheme.clustering.graph import build_graph, centre
 from polytheme.clustering.hierarchy import build_hierarchy
@@ -21,10 +21,12 @@ _FEWEST_CELLS, _CELLS_PER_CLUSTER = 300, 3
 _STRAY_SHARES = (0.6, 0.15)
 # Among this many items, one with this share of the usual company is off the subject.
 _MANY, _LONELY = 1000, 0.63
-# The shares of the links inside clusters at which their blur is 1 and 0.
-_BLURRED, _DISTINCT = 0.81, 0.84
-# With still fewer links inside, and this many items, clusters start around words.
-_SHAPELESS, _ITEMS_FOR_ANCHORS = 0.78, 300
+# The sums of the two measures of distinctness at which the blur is 1 and 0. In a smaller sample
+# one falls and the other rises, so their sum hardly depends on the size.
+_BLURRED, _DISTINCT = 1.05, 1.11
+# Past this blur, and with this many items, clusters start around words.
+_SHAPELESS, _ITEMS_FOR_ANCHORS = 0.5, 300
+_SETTLING = 1  # more rounds would let them drift away from their words
 
 
 def fit_scorer(
@@ -62,15 +64,19 @@ def fit_scorer(
     places, regions = diffuse(graph, rng)
     cells = max(_FEWEST_CELLS, _CELLS_PER_CLUSTER * (clusters or ceiling(regions, detail)))
     hierarchy = build_hierarchy(embed(graph, places, centred, space), weights, cells, rng)
-    inside = share_inside(graph, hierarchy, regions)
+    inside, cohesion = distinctness(graph, centred, hierarchy, regions)
     if clusters is None:
         labels = choose_cut(vectors, hierarchy, regions, inside, detail, space)
     else:
         labels = hierarchy.cut(clusters)
-    count, shapeless = int(labels.max()) + 1, inside < _SHAPELESS
-    if words and shapeless and len(linked) >= _ITEMS_FOR_ANCHORS and len(words()) >= 2 * count:
+    blur = float(np.interp(inside + cohesion, (_BLURRED, _DISTINCT), (1, 0)))
+    count, shapeless = (
+        int(labels.max()) + 1,
+        blur > _SHAPELESS and len(linked) >= _ITEMS_FOR_ANCHORS,
+    )
+    if words and shapeless and len(words()) >= 2 * count:
         labels = around_anchors(words(), centred, weights, count)
-        labels = settle(hierarchy.vectors, weights, labels, rounds=1)
+        labels = settle(hierarchy.vectors, weights, labels, _SETTLING)
     if clusters is None:
         labels = join_rewordings(vectors, labels)
     share = _STRAY_SHARES[clusters is not None]
@@ -84,5 +90,4 @@ def fit_scorer(
     cost = pairs(len(kept)) + 4 * len(linked) * len(hierarchy.merges)
     scorer = freeze(vectors, memberships, weights, space.floor, rng)
     scorer = add_line(scorer, vectors, memberships) if line else scorer
-    blur = float(np.interp(inside, (_BLURRED, _DISTINCT), (1, 0)))
     return scorer, Partition(memberships, cost, blur)

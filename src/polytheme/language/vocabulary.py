@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from polytheme.arrays import Floats
+from polytheme.arrays import Floats, unit
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import Analysis
 from polytheme.language.keywords import stem
 
 _MOST_WORDS = 400
+_CONTEXT = 1
 # People use these whatever they talk about.
 _LIGHT = frozenset(
     """like think say want go get make know take come need seem feel give see tell look try use
@@ -68,11 +69,18 @@ class Vocabulary:
 
     @cached_property
     def vectors(self) -> Floats:
-        """For each stem, the vector of its commonest spelling."""
-        spellings = (Counter(use.word for use in own) for own in self._uses.values())
-        return self._encoder.encode_words([own.most_common(1)[0][0] for own in spellings])
+        """For each stem, the vector of its commonest spelling.
 
-    @property
+        Alone, a brand or a term of art means little to the encoder, so its statements count too.
+        """
+        spellings = (Counter(use.word for use in own) for own in self._uses.values())
+        words = [own.most_common(1)[0][0] for own in spellings]
+        strange = np.array([not self._encoder.reader.knows(word) for word in words])
+        statements, uses = self._analysis.vectors, self.uses
+        context = unit(uses.T @ statements / uses.sum(axis=0)[:, None] - statements.mean(axis=0))
+        return unit(self._encoder.encode_words(words) + _CONTEXT * strange[:, None] * context)
+
+    @cached_property
     def uses(self) -> csr_array:
         """Statements x stems: 1 where the statement has the stem."""
         cells = {(use.statement, n) for n, own in enumerate(self._uses.values()) for use in own}
