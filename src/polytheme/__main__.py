@@ -1,3 +1,3 @@
-from polytheme.cli import main
+from polytheme.cli import run
 
-main(prog_name="polytheme")
+run()

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
-from scipy.sparse.csgraph import connected_components
 
 from polytheme.arrays import Floats, Ints, group_sums, unit
 from polytheme.clustering.kmeans import renumbered
@@ -16,7 +15,7 @@ _SIZES, _REWORDING = (60, 1000), (0.48, 0.75)
 # An island is held together by links this far above "related", and few of its links leave it.
 _BRIDGE, _APART = 0.15, 0.25
 _FEWEST_STRAYS, _ITEMS_PER_STRAY = 5, 2500
-_LINKS = 16_384
+_LINKS = 512
 
 
 def diffuse(graph: csr_array, rng: np.random.Generator) -> tuple[Floats, float]:
@@ -73,7 +72,7 @@ def part_strays(
     blocks = (slice(n, n + _LINKS) for n in range(0, len(a) + 1, _LINKS))
     cosines = np.concatenate([np.einsum("ij,ij->i", vectors[a[n]], vectors[b[n]]) for n in blocks])
     bridges = cosines > space.related + _BRIDGE
-    islands = connected_components(csr_array((bridges, (a, b)), graph.shape) > 0)[1]
+    islands = _islands(a[bridges], b[bridges], len(labels))
     sizes, ones = np.bincount(islands), np.ones(len(labels))
     homes = labels[np.unique(islands, return_index=True)[1]]
     leaving = links.data * (islands[links.row] != islands[links.col])
@@ -86,3 +85,16 @@ def part_strays(
     fewest = max(_FEWEST_STRAYS, len(labels) / _ITEMS_PER_STRAY)
     stray = apart & unrelated & (fewest <= sizes) & (sizes < share * np.bincount(labels)[homes])
     return renumbered(np.where(stray[islands], labels.max() + 1 + islands, labels))
+
+
+def _islands(a: Ints, b: Ints, size: int) -> Ints:
+    """Number the connected parts of a graph whose links run both ways.
+
+    SciPy's routine takes longer to import than a thousand texts take to cluster.
+    """
+    roots = np.arange(size)
+    while (roots[a] != roots[b]).any():
+        np.minimum.at(roots, roots[a], roots[b])
+        while (roots != roots[roots]).any():
+            roots = roots[roots]
+    return renumbered(roots)

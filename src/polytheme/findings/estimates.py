@@ -1,17 +1,17 @@
 """Weighted shares and means, with 95% intervals and two-sided tests. Arrays in, arrays out."""
 
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import ndtr, ndtri, rel_entr, stdtr, stdtrit
 
 from polytheme.arrays import Bools, Floats, Ints
 
 FALSE_DISCOVERIES = 0.05
 _FEWEST_MENTIONS = 5
 _UPPER = 0.975
-_Z = float(ndtri(_UPPER))
+_Z = NormalDist().inv_cdf(_UPPER)
 
 
 class Shares(NamedTuple):
@@ -82,6 +82,8 @@ def share_gaps(a: Shares, b: Shares) -> Gaps:
 
     A z-test would be too bold for rare themes, far out in the tail where many tests decide.
     """
+    from scipy.special import ndtr, rel_entr  # slow to import, and most runs test nothing
+
     gap = a.value - b.value
     low = gap - np.hypot(a.value - a.low, b.high - b.value)
     high = gap + np.hypot(a.high - a.value, b.value - b.low)
@@ -102,6 +104,8 @@ def share_gaps(a: Shares, b: Shares) -> Gaps:
 
 def mean_gaps(marks: csr_array, weights: Floats, scores: Floats) -> Gaps:
     """Compare the mean score of the rows with each subject and without it, by Welch's test."""
+    from scipy.special import stdtr, stdtrit
+
     used = (weights > 0) & np.isfinite(scores)
     centre = np.median(scores[used]) if used.any() else 0.0
     w, y = weights[used], scores[used] - centre

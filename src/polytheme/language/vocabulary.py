@@ -12,14 +12,22 @@ from polytheme.arrays import Floats, unit
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import Analysis
 from polytheme.language.keywords import stem
+from polytheme.language.phrases import EMPTY_WORDS
 
 _MOST_WORDS = 400
-_CONTEXT = 1
 # People use these whatever they talk about.
-_LIGHT = frozenset(
-    """like think say want go get make know take come need seem feel give see tell look try use
-    good great bad better best nice thing lot way time people""".split()  # noqa: SIM905
-)
+_LIGHT = EMPTY_WORDS | {
+    "good",
+    "great",
+    "bad",
+    "better",
+    "best",
+    "nice",
+    "time",
+    "people",
+    "see",
+    "use",
+}
 
 
 class Use(NamedTuple):
@@ -78,7 +86,7 @@ class Vocabulary:
         strange = np.array([not self._encoder.reader.knows(word) for word in words])
         statements, uses = self._analysis.vectors, self.uses
         context = unit(uses.T @ statements / uses.sum(axis=0)[:, None] - statements.mean(axis=0))
-        return unit(self._encoder.encode_words(words) + _CONTEXT * strange[:, None] * context)
+        return unit(self._encoder.encode_words(words) + strange[:, None] * context)
 
     @cached_property
     def uses(self) -> csr_array:
