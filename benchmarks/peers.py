@@ -12,6 +12,12 @@ if peer == "BERTopic":
     model = BERTopic()
     model.fit_transform(texts)
     print(model.get_topic_info())
+elif peer == "EVoC":
+    from evoc import EVoC
+    from sentence_transformers import SentenceTransformer
+
+    vectors = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").encode(texts)
+    print(EVoC().fit_predict(vectors))
 else:
     from turftopic import SensTopic
 

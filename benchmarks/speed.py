@@ -1,4 +1,4 @@
-"""Whole-process time and peak memory, beside BERTopic and Turftopic. Linux and macOS.
+"""Whole-process time and peak memory, beside the peers. Linux and macOS.
 
 python benchmarks/speed.py DATA
 
@@ -16,8 +16,9 @@ from pathlib import Path
 from statistics import median
 
 HERE = Path(__file__).resolve().parent
-PEERS = ["bertopic==0.17.4", "turftopic==0.28.0", "torch==2.13.0"]
-TOOLS = ["Polytheme", "Turftopic", "BERTopic"]
+PEERS = ["bertopic==0.17.4", "turftopic==0.28.0", "evoc==0.3.2", "torch==2.13.0"]
+TOOLS = ["Polytheme", "Turftopic", "EVoC", "BERTopic"]
+VENV = HERE.parent / ".venv-peers"
 
 
 def install_peers(folder: Path) -> Path:
@@ -47,7 +48,7 @@ def main() -> None:
     options.add_argument("--documents", nargs="*", default=[], help="sets for `documents`")
     options.add_argument("--tools", nargs="+", choices=TOOLS, default=TOOLS)
     options.add_argument("--runs", type=int, default=3)
-    options.add_argument("--peers", type=Path, default=HERE.parent / ".venv-peers")
+    options.add_argument("--peers", type=Path, default=VENV)
     args = options.parse_args()
     python = install_peers(args.peers) if args.tools != TOOLS[:1] else None
     commands = {tool: [python, HERE / "peers.py", tool] for tool in args.tools}

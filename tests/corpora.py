@@ -138,3 +138,25 @@ CHINESE = [
     *("早餐很好吃。", "早餐种类很丰富。", "早餐太贵了。", "酒店的早餐不新鲜。"),
     *("停车场太小了。", "停车费很贵。", "找不到停车位。", "停车非常方便。"),
 ]
+
+
+def entangled(size=600, seed=0):
+    """Return phrases that mix subjects of a restaurant with odd words, and their subjects."""
+    nouns = {
+        "staff": ["waiter", "waitress", "waiters"],
+        "price": ["price", "cost", "prices"],
+        "menu": ["menu", "menus"],
+        "wine": ["wine", "wines"],
+        "music": ["music", "songs"],
+        "dessert": ["dessert", "desserts"],
+    }
+    sentences = [*UNRELATED, *itertools.chain(*TOPICS.values())]
+    odd = sorted({word for text in sentences for word in text[:-1].split()[1:] if len(word) > 4})
+    rng, rows = random.Random(seed), []
+    for _ in range(size):
+        subjects = rng.sample([*nouns], rng.choice([1, 2, 2]))
+        words = [*(rng.choice(nouns[own]) for own in subjects), *rng.sample(odd, 3)]
+        rng.shuffle(words)
+        links = ["The", *rng.sample(["of the", "with the", "in the", "for the", "near the"], 4)]
+        rows.append((" ".join(itertools.chain(*zip(links, words, strict=False))), subjects))
+    return [text for text, _ in rows], [subjects for _, subjects in rows]

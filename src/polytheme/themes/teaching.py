@@ -15,6 +15,7 @@ from polytheme.reading.values import Rows
 from polytheme.themes.coder import Coder, Correction, text_key
 from polytheme.themes.coding import Coding, Rule
 from polytheme.themes.sample import Sample, draw_sample
+from polytheme.themes.scoring import code
 from polytheme.themes.theme import Theme
 
 # A lesson reaches the statements whose cosine to it is above this.
@@ -104,7 +105,7 @@ def correct(
     read = coder.read(texts)
     coding = coder.score(texts, read)
     had = (coding.texts >= coder.rule.threshold).toarray()
-    shown = coding.by_statement(read).evidence
+    shown = code(read, coder.layers, coder.rule).by_statement(read).evidence
     corrections, vectors, votes = dict(coder.corrections), [], []
     for row, text in enumerate(texts):
         # Of a merged theme's clusters, the one that the text has already stays.

@@ -1,0 +1,53 @@
+"""The peers' agreement with human coders, by the measure of quality.py.
+
+python benchmarks/peer_quality.py DATA
+
+For each set, a peer gets the best of its variants and of several thresholds on its scores.
+"""
+
+import subprocess
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from sets import SEVERAL, SINGLE, heading, labelled, parser, row
+from speed import HERE, VENV, install_peers
+
+import polytheme as pt
+
+# Of a text's strongest score, and of the sum of its scores.
+SHARES = [(1, 0), (0.8, 0), (0.6, 0), (0.4, 0), (0, 0.1), (0, 0.2), (0, 0.3), (0, 0.4)]
+
+
+def best_kappa(codes: list, scores: np.ndarray) -> float:
+    top, total = scores.max(axis=1, keepdims=True), scores.sum(axis=1, keepdims=True)
+    tables = ((scores > 0) & (scores >= a * top + b * total) for a, b in SHARES)
+    return max(pt.metrics.kappa(codes, [np.flatnonzero(r).tolist() for r in t]) for t in tables)
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("--peers", type=Path, default=VENV)
+    args = options.parse_args()
+    names, kappas = SEVERAL + SINGLE, defaultdict(lambda: defaultdict(float))
+    with tempfile.TemporaryDirectory() as out:
+        paths = [args.data / f"{name}.jsonl" for name in names]
+        command = [install_peers(args.peers), HERE / "peer_themes.py", out, *paths]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        for name in names:
+            codes = labelled(args.data, name)[1]
+            with np.load(Path(out, f"{name}.npz")) as tables:
+                for key in tables:
+                    own = kappas[tuple(key.split("|")[:2])]
+                    own[name] = max(own[name], best_kappa(codes, tables[key]))
+    heading("set", *(", ".join(key) for key in sorted(kappas)))
+    columns = [kappas[key] for key in sorted(kappas)]
+    for title, group in {"several themes a text": SEVERAL, "one theme a text": SINGLE}.items():
+        for name in group:
+            row(name, *(own[name] for own in columns))
+        row(f"**mean, {title}**", *(np.mean([own[name] for name in group]) for own in columns))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+"""Corpora whose subjects run into each other: themes start around words, and cues count."""
+
+import random
+
+import numpy as np
+import pytest
+from corpora import assert_same_coding, assert_valid, complaints, entangled
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+import polytheme as pt
+from polytheme.arrays import unit
+from polytheme.clustering import anchors, fit
+from polytheme.clustering.start import _islands
+
+TEXTS, SUBJECTS = entangled()
+BOTH = "The waiter who poured the wine"
+
+
+@pytest.fixture(scope="module")
+def found():
+    return pt.find_themes(TEXTS, 6)
+
+
+def id_of(result, word):
+    return next(theme.id for theme in result.themes if word in theme.name)
+
+
+def test_anchors_and_cues_agree_better_with_the_subjects(found, monkeypatch):
+    assert_valid(found, len(TEXTS))
+    monkeypatch.setattr(fit, "_BLURRED", 0)
+    monkeypatch.setattr(fit, "_DISTINCT", 0.1)
+    plain = pt.find_themes(TEXTS, 6)
+    with_them, without = (pt.metrics.kappa(SUBJECTS, own.labels) for own in (found, plain))
+    assert with_them > max(0.7, without + 0.1)
+
+
+def test_a_second_subject_in_a_statement_has_its_word_as_evidence(found):
+    result = found.model.assign([f"😀 {BOTH}"])
+    assert set(result.labels[0]) == {id_of(found, "wait"), id_of(found, "wine")}
+    shown = {result.texts[0][start:end] for _, start, end, _ in result.evidence(0)}
+    assert shown & {"waiter", "wine"}
+
+
+def test_the_scores_of_one_statement_still_sum_to_at_most_one(found):
+    for row in range(len(TEXTS)):
+        sums = {}
+        for _, start, end, score in found.evidence(row):
+            sums[start, end] = sums.get((start, end), 0) + score
+        assert max(sums.values(), default=0) <= 1.005
+
+
+def test_distinct_subjects_get_no_cues():
+    assert not pt.find_themes(complaints(400)[0]).model.coder.layers[0].cues
+
+
+def test_order_batches_and_saving_change_nothing(found, tmp_path):
+    order = random.Random(0).sample(range(len(TEXTS)), len(TEXTS))
+    assert_same_coding(found, pt.find_themes([TEXTS[n] for n in order], 6), order)
+    found.model.save(tmp_path / "model")
+    model = pt.load(tmp_path / "model")
+    for rows in (slice(0, 1), slice(1, 40), slice(None)):
+        assert_same_coding(found, model.assign(TEXTS[rows]), rows)
+
+
+def test_a_word_of_one_text_is_no_cue():
+    cues = pt.find_themes([*TEXTS, "The sommelier and the wine"], 6).model.coder.layers[0].cues
+    assert "wine" in cues
+    assert "sommelier" not in cues
+
+
+def test_the_parts_of_a_split_theme_share_out_the_rows_that_cues_gave_it(found):
+    whole = id_of(found, "wait")
+    after = found.model.split(whole, TEXTS).assign(TEXTS)
+    parts = {theme.id for theme in after.themes} - {theme.id for theme in found.themes}
+    assert [bool(parts & {*own}) for own in after.labels] == [whole in own for own in found.labels]
+
+
+def test_a_correction_of_a_cue_reaches_texts_like_it(found):
+    row, cue = next(
+        (row, item)
+        for row in range(len(TEXTS))
+        for item in found.evidence(row)[1:]
+        if " " not in TEXTS[row][item.start : item.end]
+    )
+    alike, wanted = [f"{TEXTS[row]}!"], set(found.labels[row]) - {cue.theme}
+    assert cue.theme in found.model.assign(alike).labels[0]
+    assert set(found.model.correct({TEXTS[row]: wanted}).assign(alike).labels[0]) == wanted
+
+
+def test_a_users_codes_get_cues_too():
+    result = pt.find_themes(TEXTS, 3, codebook=["waiters", "wine", "music"])
+    assert set(result.model.assign([BOTH]).labels[0]) == {1, 2}
+
+
+@given(st.integers(0, 1000), st.integers(1, 6))
+def test_the_queue_chooses_the_anchors_that_a_full_search_would(seed, count):
+    rng = np.random.default_rng(seed)
+    words, items = unit(rng.normal(size=(12, 5))), unit(rng.normal(size=(60, 5)))
+    cosines, chosen = words @ items.T, []
+    for _ in range(count):
+        covered = cosines[chosen].max(axis=0, initial=anchors._CHANCE)
+        gains = np.maximum(cosines - covered, 0).sum(axis=1)
+        chosen.append((gains / np.arange(2, 14) ** anchors._RARITY).argmax())
+    wanted = np.unique(cosines[chosen].argmax(axis=0), return_inverse=True)[1]
+    assert np.array_equal(anchors.around_anchors(words, items, np.ones(60), count), wanted)
+
+
+@given(st.lists(st.tuples(st.integers(0, 29), st.integers(0, 29)), max_size=40))
+def test_islands_are_the_connected_components(links):
+    a, b = np.array(links + [link[::-1] for link in links], np.int64).reshape(-1, 2).T
+    wanted = connected_components(csr_array((np.ones(len(a)), (a, b)), (30, 30)))[1]
+    assert np.array_equal(_islands(a, b, 30), wanted)
