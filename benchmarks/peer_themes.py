@@ -1,4 +1,4 @@
-"""Save the peers' texts x themes scores for some sets. peer_quality.py starts this in their venv."""
+"""Save the peers' texts x themes scores. peer_quality.py starts this in their venv."""
 
 import json
 import sys

@@ -22,6 +22,8 @@ from playwright.sync_api import sync_playwright
 import polytheme as pt
 from polytheme.findings import Column, study
 from polytheme.output import pages, records, workbook
+from polytheme.output.folder import as_writer
+from polytheme.reading.packed import Packed
 from polytheme.reading.table import Table
 from polytheme.reading.values import Rows
 from polytheme.themes.coding import stack
@@ -89,15 +91,13 @@ def main() -> None:
     score = Column("stars", rng.integers(1, 6, rows).tolist())
     weight = Column("weight", rng.lognormal(0, 0.5, rows).tolist())
     columns = [Column("text", result.texts), group, day, score, weight]
-    cells = list(zip(*(column.values for column in columns), strict=True))
+    cells = Packed(zip(*(column.values for column in columns), strict=True))
     table = Table("benchmark", [column.name for column in columns], cells)
     asked = {"groups": [group], "date": day, "score": score, "weight": weight}
     own = timed("statistics", study, result, question="text", **asked)
-    timed("evidence, for all below", lambda: own.evidence)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        html = timed("report.html", pages.themes_page, own)
-        (folder / "report.html").write_text(html, encoding="utf-8")
+        timed("report.html", as_writer(pages.themes_page(own)), folder / "report.html")
         timed("coded.csv", records.write_coded, folder / "coded.csv", table, own)
         timed("coded.xlsx", workbook.write_workbook, folder / "coded.xlsx", table, own)
         for path in sorted(folder.iterdir()):

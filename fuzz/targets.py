@@ -17,6 +17,7 @@ from polytheme.language.whole_sentences import whole_sentences
 from polytheme.reading.codebook import parse_codebook, read_codebook
 from polytheme.reading.questions import Request, choose_questions
 from polytheme.reading.tables.delimited import read_delimited, read_records
+from polytheme.reading.text import Text
 
 FIXTURES = Path(__file__).parent.parent / "tests" / "fixtures"
 VALUES = [None, True, -1, 0, 1, 2, 7, 10**30, 0.5, 1e300, "", "x", "lessons", "within", "rest"]
@@ -25,9 +26,10 @@ VALUES += [[], [0], [-1], [99], [[0], 1], [[]], {}, {"a": 1}, float("nan")]
 
 def header(data: bytes) -> None:
     with suppress(pt.InputError):
-        table = read_delimited(data.decode(errors="ignore"), "fuzz", [])
-        assert all(len(row) == len(table.columns) for row in table.rows)
-        if table.rows:
+        table = read_delimited(Text(data, "utf-8", "fuzz"), [])
+        assert all(len(row) == len(table.columns) for row in table.rows())
+        assert len([*table.rows()]) == table.size
+        if table.size:
             assert choose_questions(table, Request())[0]
 
 
@@ -42,7 +44,7 @@ def sentences(data: bytes) -> None:
 
 def codebook(data: bytes) -> None:
     with suppress(pt.InputError):
-        grid = [own.texts for own in read_records(data.decode(errors="ignore"), "fuzz", ["name"])]
+        grid = [own.texts for own in read_records(Text(data, "utf-8", "fuzz"), ["name"])]
         for group in joined(read_codebook(parse_codebook(grid, "fuzz"))):
             assert group[0].name and group[0].action in ("keep", "split")
 

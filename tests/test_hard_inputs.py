@@ -22,7 +22,7 @@ def test_a_handful_of_texts_gives_a_result_that_every_output_handles(count, tmp_
     result = pt.find_themes(texts)
     assert_valid(result, count)
     assert f"{count} answer" in listing(study(result, question="text"), 80)
-    assert len(json.loads(to_json(study(result, question="text")))["rows"]) == count
+    assert len(json.loads("".join(to_json(study(result, question="text"))))["rows"]) == count
     result.model.save(tmp_path / "model")
     assert_same_coding(result, pt.load(tmp_path / "model").assign(texts))
 

@@ -18,6 +18,7 @@ from polytheme.findings import Column, Earlier, study
 from polytheme.output import workbook
 from polytheme.output.records import to_json, write_coded
 from polytheme.output.terminal import listing
+from polytheme.reading.packed import Packed
 from polytheme.reading.table import Table
 from polytheme.themes.theme import Net, Theme
 
@@ -41,7 +42,7 @@ def full():
 
 
 def table_of(own):
-    return Table("in.csv", ["q"], [[text] for text in own.result.texts])
+    return Table("in.csv", ["q"], Packed([text] for text in own.result.texts))
 
 
 def sheets(path):
@@ -50,7 +51,7 @@ def sheets(path):
 
 def write_cells(path, cells):
     own = study(make_result({}, [""] * len(cells)), question="q")
-    workbook.write_workbook(path, Table("in", ["cell"], [[cell] for cell in cells]), own)
+    workbook.write_workbook(path, Table("in", ["cell"], Packed([cell] for cell in cells)), own)
 
 
 def test_the_listing_has_nets_and_themes_that_nothing_matched():
@@ -91,11 +92,11 @@ def test_documents_are_called_documents_and_escapes_stay_text():
 
 
 def test_json_gains_keys_only_for_what_was_asked():
-    assert list(json.loads(to_json(study(stay(), question="q")))) == [
+    assert list(json.loads("".join(to_json(study(stay(), question="q"))))) == [
         *("question", "answers", "themes", "rows")
     ]
     own = study(stay(), question="q", nets=NETS, sources="abcdef", summaries={7: "Slow."})
-    output = json.loads(to_json(own))
+    output = json.loads("".join(to_json(own)))
     assert output["rows"][1] == {
         "text": own.result.texts[1],
         "themes": [7],
@@ -109,7 +110,7 @@ def test_json_gains_keys_only_for_what_was_asked():
 
 
 def test_json_has_every_figure(full):
-    output = json.loads(to_json(full), parse_constant=pytest.fail)
+    output = json.loads("".join(to_json(full)), parse_constant=pytest.fail)
     assert (output["themes"][0]["share"], output["themes"][0]["weighted_share"]) == (0.3, 0.4286)
     north = output["breakdowns"][0]["segments"][1]
     assert (north["name"], north["base"], north["shares"][0]["share"]) == ("north", 80, 0.75)
@@ -120,7 +121,9 @@ def test_json_has_every_figure(full):
 
 def test_the_csv_and_the_first_sheet_are_one_table(tmp_path):
     own = study(stay(), question="q", nets=NETS)
-    table = Table("in.csv", ["wifi", "day"], [[f"00{n}", date(2025, 1, 1 + n)] for n in range(6)])
+    table = Table(
+        "in.csv", ["wifi", "day"], Packed([f"00{n}", date(2025, 1, 1 + n)] for n in range(6))
+    )
     write_coded(tmp_path / "coded.csv", table, own)
     workbook.write_workbook(tmp_path / "coded.xlsx", table, own)
     with (tmp_path / "coded.csv").open(encoding="utf-8-sig", newline="") as file:

@@ -17,6 +17,10 @@ HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>\"'&amp;{{7*7}}"
 PRIVATE = "guest@example.com or 202-555-0123"
 
 
+def report(own):
+    return "".join(themes_page(own))
+
+
 @pytest.fixture(scope="module")
 def browser():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -60,7 +64,7 @@ def full():
         earlier=Earlier({1: 20}, 900),
         new=[Theme(251, "herons", 3, (), (), (), ("We saw a heron",))],
     )
-    return themes_page(own)
+    return report(own)
 
 
 def marks_of(page):
@@ -68,7 +72,7 @@ def marks_of(page):
 
 
 def test_a_fitted_result_is_shown_with_its_evidence(show, hotel):
-    page = show(themes_page(study(hotel, question="Your stay")))
+    page = show(report(study(hotel, question="Your stay")))
     assert page.title() == "Your stay"
     assert page.get_attribute("meta[name=generator]", "content") == "Polytheme"
     assert page.locator("#themes h3 bdi").all_text_contents() == [t.name for t in hotel.themes]
@@ -84,7 +88,7 @@ def test_a_fitted_result_is_shown_with_its_evidence(show, hotel):
 
 
 def test_marks_count_code_points_and_have_the_themes_colour_and_number(show):
-    page = show(themes_page(study(stay(), question="q")))
+    page = show(report(study(stay(), question="q")))
     assert marks_of(page) == [
         *("Good breakfast", "slow wifi", "The wifi dropped", "Cold café breakfast")
     ]
@@ -110,14 +114,14 @@ def test_marks_count_code_points_and_have_the_themes_colour_and_number(show):
     ],
 )
 def test_search_and_filter(show, choice, words, rows):
-    page = show(themes_page(study(stay(), question="q", nets=[Net("either", (4, 7), 3)])))
+    page = show(report(study(stay(), question="q", nets=[Net("either", (4, 7), 3)])))
     page.select_option("#filter", choice)
     page.fill("#search", words)
     assert page.locator("#list .where").all_text_contents() == [f"Row {n}" for n in rows]
 
 
 def test_the_keyboard_alone_reaches_and_pages_the_answers(show):
-    page = show(themes_page(study(from_marks(np.arange(90)[:, None] % 2 == 0), question="q")))
+    page = show(report(study(from_marks(np.arange(90)[:, None] % 2 == 0), question="q")))
 
     def tab_to(selector):
         for _ in range(30):
@@ -155,8 +159,8 @@ def everywhere(text):
     cited = (Citation(0, 0, 5, text, (1,)),)
     lead = Lead(**vars(theme), score=1, sentences=cited * 4)
     return [
-        themes_page(study(result, question=text, **asked)),
-        themes_page(study(result, question="q", wording=text, noun="document", **asked)),
+        report(study(result, question=text, **asked)),
+        report(study(result, question="q", wording=text, noun="document", **asked)),
         summary_page(Summary(cited, (theme,), (theme,)), [text], text),
         mining_page(Mined(text, ((0, 0.5),), (lead,), (lead,), (lead,)), [text]),
     ]
@@ -179,7 +183,7 @@ def test_emails_and_phone_numbers_are_nowhere_in_a_page_even_where_it_is_cut(bef
 
 
 def test_the_policy_blocks_anything_put_into_a_page(browser):
-    html = themes_page(study(stay(), question="q"))
+    html = report(study(stay(), question="q"))
     page = browser.new_page(offline=True)
     page.set_content(html.replace("<main>", "<main><script>document.title = 'ran'</script>"))
     assert page.title() == "q"
@@ -206,7 +210,7 @@ def test_findings_come_first_and_say_their_base(show, full):
     ],
 )
 def test_a_theme_leads_only_by_more_than_noise(show, counts, said):
-    page = show(themes_page(study(from_marks(np.arange(100)[:, None] < counts), question="q")))
+    page = show(report(study(from_marks(np.arange(100)[:, None] < counts), question="q")))
     assert page.locator("#findings li > b").first.inner_text() == said
 
 
@@ -233,7 +237,7 @@ def test_nothing_is_wider_than_a_phone_or_a_sheet_of_paper(show, full, media, wi
 def test_an_empty_result_is_said_plainly(show, names, rows, said):
     result, none = make_result(names, rows), Column("x", [None] * len(rows))
     asked = {"groups": [none], "date": none, "score": none, "earlier": Earlier({1: 0}, 0)}
-    page = show(themes_page(study(result, question="q", **asked)))
+    page = show(report(study(result, question="q", **asked)))
     assert said in page.inner_text("#findings")
     assert "answer" in notebook_html(result)
 
@@ -244,9 +248,7 @@ def test_a_document_shows_its_name_and_passages_only(show):
         (f"{filler}😀 The dam burst. {filler}Rents rose.", {2: "Rents rose.", 1: "The dam burst."})
     ]
     result = make_result({1: "floods", 2: "housing"}, [*rows, (filler, {}), ""])
-    html = themes_page(
-        study(result, question="q", noun="document", sources=["a.pdf", "b.pdf", "c"])
-    )
+    html = report(study(result, question="q", noun="document", sources=["a.pdf", "b.pdf", "c"]))
     assert len(html) < 40_000
     page = show(html)
     assert marks_of(page) == ["The dam burst.", "Rents rose."]

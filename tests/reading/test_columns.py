@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 
 from polytheme import InputError
 from polytheme.reading.columns import read_codes, read_dates, read_groups, read_numbers
+from polytheme.reading.packed import Packed
 from polytheme.reading.table import Table, cell_text
 
 
 def read(reader, *cells):
-    return reader(Table("a.csv", ["x"], [[cell] for cell in cells]), "X")
+    return reader(Table("a.csv", ["x"], Packed([cell] for cell in cells)), "X")
 
 
 def test_groups():

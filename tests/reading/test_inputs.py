@@ -57,7 +57,7 @@ def test_a_folder():
     skipped = " ".join(line for line in given.notices if line.startswith("Skipped"))
     assert all(n in skipped for n in ["scores.csv", "broken", "photo.png", "results", "summary"])
     assert "lock" not in skipped and ".git" not in skipped
-    assert len(read_input([Path("in/results")]).table.rows) == 4
+    assert read_input([Path("in/results")]).table.size == 4
 
 
 def test_a_folder_with_nothing_readable():
@@ -115,6 +115,6 @@ def test_a_reader_is_imported_only_for_its_format():
 
 def test_text_with_control_characters_is_still_text(tmp_path):
     (tmp_path / "a.txt").write_bytes(b"It was _\x08b_\x08a_\x08d, to be frank")
-    assert read_input([tmp_path / "a.txt"]).table.rows == [
+    assert [*map(list, read_input([tmp_path / "a.txt"]).table.rows())] == [
         ["It was _\x08b_\x08a_\x08d, to be frank"]
     ]

@@ -8,6 +8,7 @@ from samples import as_csv, chosen, saved
 
 from polytheme import InputError
 from polytheme.reading.inputs import read_input
+from polytheme.reading.packed import Packed
 from polytheme.reading.questions import Request, choose_questions
 from polytheme.reading.table import Table
 
@@ -49,7 +50,7 @@ OPEN = {
 
 
 def table_of(columns):
-    return Table("a.csv", list(columns), list(zip(*columns.values(), strict=True)))
+    return Table("a.csv", list(columns), Packed(zip(*columns.values(), strict=True)))
 
 
 def names(columns, **request):

@@ -47,8 +47,8 @@ def test_a_sheet_keeps_its_values_and_loses_its_title_and_total(tmp_path):
 
     given = read_input(workbook(tmp_path, pad, Data=rows))
     assert given.table.columns == ["id", "Why?", "when", "x"] and given.questions == [1]
-    assert given.table.rows == [[f"00{n}", *row[1:]] for n, row in enumerate(body)]
-    assert type(given.table.rows[0][3]) is int
+    assert [*map(list, given.table.rows())] == [[f"00{n}", *row[1:]] for n, row in enumerate(body)]
+    assert type(given.table.column(3)[0]) is int
     assert "'Guest survey'" in given.notices[1]
     assert "'Total 7.5', 'Source: front desk'" in given.notices[2]
 
@@ -70,7 +70,7 @@ def test_the_sheet_with_the_answers_is_chosen(tmp_path):
     given = read_input(paths)
     assert chosen(given) == WHY and "('Data'): 4 rows" in given.notices[0]
     assert "did not read 'Start', 'Codebook', 'Counts'" in given.notices[1]
-    assert len(read_input(paths, sheet="old").table.rows) == 1
+    assert read_input(paths, sheet="old").table.size == 1
     with pytest.raises(InputError, match=r"no sheet called 'x'.*'Data'"):
         read_input(paths, sheet="x")
 
@@ -118,7 +118,7 @@ def test_a_workbook_that_is_cut_short_locked_or_huge(tmp_path):
 def test_json_layouts(tmp_path, content, name):
     given = read_input([saved(tmp_path / name, content)])
     assert chosen(given) == {"why": ANSWERS}
-    assert [list(row[-3:]) for row in given.table.rows] == [list(r.values()) for r in RECORDS]
+    assert [list(row[-3:]) for row in given.table.rows()] == [list(r.values()) for r in RECORDS]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_one_json_record(tmp_path):
     record = {"text": "The bed was cold", "labels": ["bed and board"]}
     for name in ("a.json", "a.jsonl"):
         given = read_input([saved(tmp_path / name, json.dumps(record))])
-        assert given.table.rows == [list(record.values())]
+        assert [*map(list, given.table.rows())] == [list(record.values())]
 
 
 @given(st.lists(st.text(), min_size=1, max_size=6), st.sampled_from(ORIENTS))
@@ -163,7 +163,7 @@ def test_parquet(tmp_path):
     pq.write_table(pa.table(columns), tmp_path / "a.parquet")
     given = read_input([tmp_path / "a.parquet"])
     assert given.table.columns == ["who.id", "text", "when", "paid", "x"] and given.questions == [1]
-    assert given.table.rows == [
+    assert list(given.table.rows()) == [
         ("007", ANSWERS[0], dt.datetime(2017, 7, 14, 2, 40), 1.5, None),
         (None, ANSWERS[1], None, 2, 0.5),
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from textwrap import wrap
 from typing import Any
 
-from polytheme.cli.console import notice, show
+from polytheme.cli.console import notice, show, show_pieces
 from polytheme.cli.job import Job, report_writing
 from polytheme.cli.rerun import Outcome, Task, carry_on
 from polytheme.files import Writer, write_whole
@@ -87,9 +87,11 @@ def code_questions(job: Job, tasks: Mapping[int, Task], breakdowns: Breakdowns) 
     for own in written:
         report_writing(*own)
     for own_study in studies:
-        title = f"== {printable(own_study.wording or own_study.question)}\n\n" * several
-        page = to_json(own_study) if job.as_json else title + listing(own_study, job.width)
-        show(page + "\n" * (several and not job.as_json))
+        if job.as_json:
+            show_pieces(to_json(own_study))
+        else:
+            title = f"== {printable(own_study.wording or own_study.question)}\n\n" * several
+            show(title + listing(own_study, job.width) + "\n" * several)
 
 
 def _folders(job: Job, places: Sequence[int]) -> dict[int, Folder | None]:

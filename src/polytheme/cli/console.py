@@ -3,6 +3,7 @@
 import math
 import sys
 import time
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -14,8 +15,15 @@ _QUIET_SECONDS = 30
 
 def show(page: str) -> None:
     """Print a result, in whatever characters the terminal has."""
+    show_pieces([page])
+
+
+def show_pieces(pieces: Iterable[str]) -> None:
+    """Print a long result as it is made."""
     encoding = sys.stdout.encoding or "utf-8"
-    click.echo(page.encode(encoding, "replace").decode(encoding))
+    for piece in pieces:
+        click.echo(piece.encode(encoding, "replace").decode(encoding), nl=False)
+    click.echo()
 
 
 def notice(message: str) -> None:

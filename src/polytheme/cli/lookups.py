@@ -9,10 +9,10 @@ from polytheme.cli.console import notice, show
 from polytheme.cli.job import open_job
 from polytheme.cli.options import FILES, take
 from polytheme.errors import IndexFileError, InputError
-from polytheme.findings.wording import plural
 from polytheme.options import DOCUMENT_METHODS, METHODS
 from polytheme.output import citations
 from polytheme.output.folder import CHARTS, REPORT, SCORES, SUMMARY
+from polytheme.plurals import plural
 from polytheme.reading.columns import read_codes
 from polytheme.reading.inputs import read_input
 from polytheme.reading.table import cell_text

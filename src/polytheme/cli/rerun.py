@@ -2,7 +2,7 @@
 
 import heapq
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,12 +11,12 @@ from polytheme.codebook.corrections import read_corrections
 from polytheme.codebook.editing import descends, revise
 from polytheme.errors import InputError
 from polytheme.find import model_beside
-from polytheme.findings.wording import plural
 from polytheme.options import MODEL_FILE
 from polytheme.output.folder import CODEBOOK, CODED, WORKBOOK, Folder, digest
+from polytheme.plurals import plural
 from polytheme.progress import Progress
 from polytheme.reading.codebook import Entry, read_codebook
-from polytheme.reading.values import read_rows
+from polytheme.reading.values import Rows, read_rows
 from polytheme.themes.model import Model, load
 from polytheme.themes.result import Result
 
@@ -27,7 +27,7 @@ class Task(NamedTuple):
     """How a command gets its themes when there is nothing to carry on from."""
 
     settings: dict[str, Any]  # all that decides them, as JSON
-    start: Model | Callable[[Sequence[str], Sequence[Entry] | None], Result]
+    start: Model | Callable[[Rows, Sequence[Entry] | None], Result]
     codebook: Path | None = None
     corrections: Path | None = None
 
@@ -45,16 +45,15 @@ def carry_on(
 ) -> Outcome:
     """Code texts, from the model in the folder if the user has edited it and it is for them."""
     encoder, rows = task.settings["encoder"], read_rows(texts)
-    hashes = {zlib.crc32(text.encode(errors="replace")) for text in rows.distinct}
     entries = read_codebook(task.codebook) if task.codebook else []
     run: dict[str, Any] = {
         "settings": task.settings,
         "codebook": task.codebook and digest(task.codebook),
         "corrections": task.corrections and digest(task.corrections),
-        "texts": heapq.nsmallest(_SKETCH, hashes),
+        "texts": folder and heapq.nsmallest(_SKETCH, set(_hashes(rows))),
     }
     model, corrections = None, [task.corrections] if task.corrections else []
-    if folder and (model := _earlier_model(folder, run, hashes, entries, encoder)):
+    if folder and (model := _earlier_model(folder, run, rows, entries, encoder)):
         notice(f"Carrying on from your edits in {folder.path}")
         # Read again, a coded table would undo what its corrections taught.
         if run["corrections"] == folder.record.get("corrections"):
@@ -69,7 +68,7 @@ def carry_on(
     if isinstance(task.start, Model):
         model = model or task.start
     elif not (model := model or model_beside(task.codebook, entries, encoder)):
-        result = task.start(texts, entries or None)
+        result = task.start(rows, entries or None)
         if not corrections:
             return Outcome(result, run, keep)
         model, entries = result.model, []
@@ -85,11 +84,15 @@ def carry_on(
     return Outcome(result if isinstance(task.start, Model) else result.refitted(), run, keep)
 
 
+def _hashes(rows: Rows) -> Iterator[int]:
+    return (zlib.crc32(text.encode(errors="replace")) for text in rows.distinct)
+
+
 def _earlier_model(
-    folder: Folder, run: dict[str, Any], hashes: set[int], entries: Sequence[Entry], encoder: Any
+    folder: Folder, run: dict[str, Any], rows: Rows, entries: Sequence[Entry], encoder: Any
 ) -> Model | None:
     record, sketch = folder.record, folder.record.get("texts", [])
-    same_texts = 2 * len(hashes.intersection(sketch)) >= len(sketch) > 0
+    same_texts = 2 * len(set(sketch).intersection(_hashes(rows))) >= len(sketch) > 0
     if not same_texts or not (folder.path / MODEL_FILE).is_file():
         return None
     if model := model_beside(folder.path / CODEBOOK, entries, encoder):

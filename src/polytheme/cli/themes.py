@@ -16,6 +16,7 @@ from polytheme.options import MODEL_FILE
 from polytheme.output.folder import CODEBOOK, Folder, digest
 from polytheme.reading.codebook import Entry, read_codebook
 from polytheme.reading.table import listed
+from polytheme.reading.values import Rows
 from polytheme.themes.model import load
 from polytheme.themes.result import Result
 
@@ -49,7 +50,7 @@ def run_themes(options: dict[str, Any]) -> None:
     """Find each question's themes."""
     with _coding(options) as (job, tasks):
 
-        def start(texts: Sequence[str], entries: Sequence[Entry] | None) -> Result:
+        def start(texts: Rows, entries: Sequence[Entry] | None) -> Result:
             return find_themes(texts, codebook=entries, progress=job.progress, **options)
 
         tasks |= dict.fromkeys(job.input.questions, Task(options, start))
@@ -61,7 +62,7 @@ def run_documents(options: dict[str, Any]) -> None:
 
     with _coding(options, whole=len(options["inputs"]) > 1) as (job, tasks):
 
-        def start(texts: Sequence[str], entries: Sequence[Entry] | None) -> Result:
+        def start(texts: Rows, entries: Sequence[Entry] | None) -> Result:
             if entries:
                 raise InputError(
                     f"For documents, a codebook must be an edited {CODEBOOK} beside its model. "

@@ -14,7 +14,7 @@ from polytheme.findings import comparisons as compare
 from polytheme.findings.columns import Column, Earlier, answer_weights
 from polytheme.findings.estimates import effective_size, shares, tally
 from polytheme.findings.results import Breakdown, Comparison, Rating, Subject, Weighting
-from polytheme.themes.result import Evidence, Result
+from polytheme.themes.result import Result
 from polytheme.themes.theme import Net, Theme
 
 
@@ -57,14 +57,6 @@ class Study:
         for own in self.findings:
             best.setdefault((own.subject, own.column, own.kind == "score"), own)
         return tuple(best.values())
-
-    @cached_property
-    def evidence(self) -> tuple[tuple[Evidence, ...], ...]:
-        """Each row's evidence, looked up once for all outputs and all copies of a text."""
-        result = self.result
-        rows = {text: row for row, text in enumerate(result.texts) if result.labels[row]}
-        found = {text: result.evidence(row) for text, row in rows.items()}
-        return tuple(found.get(text, ()) for text in result.texts)
 
     def verdict(self, kind: str, subject: Subject, column: str = "", part: str = "") -> str:
         """Return "higher" or "lower" where a comparison is a finding, and else ""."""

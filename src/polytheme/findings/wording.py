@@ -6,11 +6,7 @@ from polytheme.findings.comparisons import FEWEST
 from polytheme.findings.estimates import FALSE_DISCOVERIES
 from polytheme.findings.results import Comparison, Gap
 from polytheme.findings.studies import Study
-
-
-def plural(count: int, noun: str) -> str:
-    """Return a count with its noun."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+from polytheme.plurals import plural
 
 
 def percent(share: float) -> str:

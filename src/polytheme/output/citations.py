@@ -6,7 +6,7 @@ from dataclasses import asdict
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
-from polytheme.findings.wording import plural
+from polytheme.plurals import plural
 from polytheme.safe import printable
 
 if TYPE_CHECKING:

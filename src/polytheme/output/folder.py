@@ -97,14 +97,19 @@ class Folder:
 
     def write(self, texts: Mapping[str, str]) -> list[Path]:
         """Write some text files, and return the copies made of changed ones."""
-        files, copies = self.plan({name: as_writer(text) for name, text in texts.items()}, {})
+        files, copies = self.plan({name: as_writer([text]) for name, text in texts.items()}, {})
         write_whole(files)
         return copies
 
 
-def as_writer(text: str) -> Writer:
+def as_writer(pieces: Iterable[str]) -> Writer:
     """Return a writer of a text."""
-    return lambda path: path.write_text(text, encoding="utf-8", errors="replace")
+
+    def write(path: Path) -> None:
+        with path.open("w", encoding="utf-8", errors="replace") as file:
+            file.writelines(pieces)
+
+    return write
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -1,7 +1,6 @@
 """A study as JSON, and as the user's own table with the themes beside it."""
 
 import csv
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from polytheme.findings import Study, wording
 from polytheme.findings.results import Breakdown, Comparison, Share, Subject
+from polytheme.output.pieces import json_pieces
 from polytheme.reading.table import Table, cell_text
 from polytheme.safe import inert
 from polytheme.themes.frames import added_names
@@ -16,8 +16,8 @@ from polytheme.themes.frames import added_names
 Record = dict[str, Any]
 
 
-def to_json(study: Study) -> str:
-    """Return one line of JSON, with a row for each input record."""
+def to_json(study: Study) -> Iterator[str]:
+    """Yield the pieces of one line of JSON, with a row for each input record."""
     result = study.result
     themes = [
         {**asdict(theme), **_overall(study, subject)}
@@ -25,13 +25,13 @@ def to_json(study: Study) -> str:
         for theme, subject in zip(result.themes, study.themes, strict=True)
     ]
     head = {"question": study.question, "answers": result.answers, "themes": themes}
-    return json.dumps({**head, **dict(_extras(study)), "rows": list(_rows(study))})
+    return json_pieces({**head, **dict(_extras(study)), "rows": _rows(study)})
 
 
 def _rows(study: Study) -> Iterator[Record]:
     result, nets = study.result, study.nets
     for row, (text, labels) in enumerate(zip(result.texts, result.labels, strict=True)):
-        evidence = [item._asdict() for item in study.evidence[row]]
+        evidence = [item._asdict() for item in result.evidence(row)]
         record = {
             "text": text,
             "themes": labels,
@@ -126,7 +126,7 @@ def coded_rows(table: Table, study: Study) -> Iterator[tuple[list[object], list[
     result, subjects = study.result, study.subjects
     names = {theme.id: theme.name for theme in result.themes}
     places = {id: [n for n, own in enumerate(subjects) if id in own.themes] for id in names}
-    for cells, status, labels in zip(table.rows, result.status, result.labels, strict=True):
+    for cells, status, labels in zip(table.rows(), result.status, result.labels, strict=True):
         flags = [0] * len(subjects)
         for place in (place for id in labels for place in places[id]):
             flags[place] = 1

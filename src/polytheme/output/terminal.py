@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from polytheme.findings import Study, wording
 from polytheme.findings.results import Comparison
-from polytheme.findings.wording import plural
+from polytheme.plurals import plural
 from polytheme.safe import printable
 from polytheme.themes.model import Model
 

@@ -3,19 +3,20 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
-from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_rowcol_to_cell
 from xlsxwriter.worksheet import Worksheet
 
 from polytheme.findings import Study, wording
 from polytheme.findings.results import Comparison
 from polytheme.output.records import coded_header, coded_rows
+from polytheme.plurals import plural
 from polytheme.reading.table import Table, cell_text
 from polytheme.safe import inert
 
@@ -110,7 +111,7 @@ def _evidence(study: Study) -> Iterator[Row]:
     names = {theme.id: theme.name for theme in study.result.themes}
     for row, text in enumerate(study.result.texts):
         where = [row + 1, *study.sources[row : row + 1]]
-        for id, start, end, score in study.evidence[row]:
+        for id, start, end, score in study.result.evidence(row):
             yield [*where, id, names[id], text[start:end], start, end, round(score, 3)]
 
 
@@ -132,7 +133,7 @@ def _gaps(study: Study, comparisons: Sequence[Comparison]) -> Iterator[Row]:
 
 def _notes(study: Study) -> Iterator[str]:
     yield f"Question: {study.wording or study.question}"
-    yield f"Shares are of {wording.plural(study.base, study.noun)}, unless a base says otherwise."
+    yield f"Shares are of {plural(study.base, study.noun)}, unless a base says otherwise."
     yield from (f"{words}: {count:,}" for words, count in wording.left_out(study).items())
     yield wording.weights_note(study)
     if study.rating:
@@ -220,7 +221,7 @@ class _Sheet(Worksheet):  # type: ignore[misc]
         last = first + len(flags) - 1
         self.write_number(line, last, flags[-1])
         assert self._held is None, "XlsxWriter no longer calls _write_cell"
-        self._held = line, last, _number_cells(first, last).format(line + 1, *flags)
+        self._held = line, last, _number_cells(line, first, tuple(flags[:-1]))
 
     def _write_cell(self, row: int, col: int, cell: object) -> None:
         if self._held and self._held[:2] == (row, col):
@@ -229,11 +230,14 @@ class _Sheet(Worksheet):  # type: ignore[misc]
         super()._write_cell(row, col, cell)
 
 
-@cache
-def _number_cells(start: int, end: int) -> str:
-    """Return the XML of these columns, to be filled with a row number and their values."""
-    names = enumerate(map(xl_col_to_name, range(start, end)), 1)
-    return "".join(f'<c r="{name}{{0}}"><v>{{{n}}}</v></c>' for n, name in names)
+def _number_cells(line: int, first: int, values: tuple[object, ...]) -> str:
+    """Return the XML of a run of cells. A cell without an address follows the one before it."""
+    return f'<c r="{xl_rowcol_to_cell(line, first)}"{_unplaced(values)[2:]}' if values else ""
+
+
+@lru_cache(maxsize=4096)
+def _unplaced(values: tuple[object, ...]) -> str:
+    return "".join(f"<c><v>{value}</v></c>" for value in values)
 
 
 def _time_style(cell: date | time | timedelta) -> str | None:

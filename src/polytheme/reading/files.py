@@ -4,10 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import chardet
-
 from polytheme.errors import InputError
-from polytheme.reading.guards import kind_of, reading_as
+from polytheme.reading.guards import reading_as
 from polytheme.reading.prose.captions import read_captions
 from polytheme.reading.prose.markup import read_html, read_markdown
 from polytheme.reading.prose.pdf import read_pdf
@@ -18,6 +16,7 @@ from polytheme.reading.tables.excel import read_excel, read_grids
 from polytheme.reading.tables.nested import is_json, read_json
 from polytheme.reading.tables.parquet import from_arrow, read_arrow
 from polytheme.reading.tables.spss import read_spss
+from polytheme.reading.text import as_text
 
 _DELIMITED = (".csv", ".tsv")
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -43,8 +42,8 @@ def load(path: Path) -> bytes:
 
 def sniff(data: bytes, source: str, wanted: Sequence[str]) -> str:
     """Return the extension for text that has none."""
-    text = _decode(data, source)
-    return ".jsonl" if is_json(text) else ".csv" if is_delimited(text, source, wanted) else ".txt"
+    text = as_text(data, source)
+    return ".jsonl" if is_json(text.whole()) else ".csv" if is_delimited(text, wanted) else ".txt"
 
 
 def read_tables(
@@ -60,12 +59,12 @@ def read_tables(
     if kind == ".parquet":
         with reading_as("Parquet", data, source):
             return {"": from_arrow(read_arrow(data, source), source)}
-    text = _decode(data, source)
+    text = as_text(data, source)
     if kind in _JSON:
-        return read_json(text, source, wanted, lines=kind != ".json")
-    if re.match(r'[\s\[]*\{\s*"', text) and is_json(text):
+        return read_json(text.whole(), source, wanted, lines=kind != ".json")
+    if re.match(r'[\s\[]*\{\s*"', text.head()) and is_json(text.whole()):
         raise InputError(f"{source} holds JSON. Give it the extension .json.")
-    return {"": read_delimited(text, source, wanted)}
+    return {"": read_delimited(text, wanted)}
 
 
 def read_grid(path: Path, wanted: Sequence[str]) -> list[list[str]]:
@@ -76,7 +75,7 @@ def read_grid(path: Path, wanted: Sequence[str]) -> list[list[str]]:
             grid = next(iter(read_grids(data, source, None).values()), [])
         return [[*map(cell_text, row)] for row in grid]
     if kind in _DELIMITED:
-        return [record.texts for record in read_records(_decode(data, source), source, wanted)]
+        return [record.texts for record in read_records(as_text(data, source), wanted)]
     if kind == ".txt":
         return [[line] for line in read_lines(data, source)]
     raise InputError(f"{path} is not CSV, a workbook or a list in a .txt file. Save it as one.")
@@ -92,7 +91,7 @@ def read_paragraphs(data: bytes, kind: str, source: str) -> list[str]:
     if kind == ".pdf":
         with reading_as("a PDF", data, source):
             return read_pdf(data, source)
-    text = re.sub(r"\r\n?", "\n", _decode(data, source, markup=True)).lstrip("\n")
+    text = re.sub(r"\r\n?", "\n", as_text(data, source, markup=True).whole()).lstrip("\n")
     if kind == ".txt" or not text.strip():
         return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]
     if kind in _CAPTIONS:
@@ -103,17 +102,4 @@ def read_paragraphs(data: bytes, kind: str, source: str) -> list[str]:
 
 def read_lines(data: bytes, source: str) -> list[str]:
     """Return the lines that hold something."""
-    return [line for line in re.split(r"\r\n?|\n", _decode(data, source)) if line.strip()]
-
-
-def _decode(data: bytes, source: str, markup: bool = False) -> str:
-    if (kind := kind_of(data)) and not (markup and "XML" in kind):
-        raise InputError(
-            f"{source} is not readable text: it starts like {kind}. "
-            "Give it the extension of its real kind, or export it again."
-        )
-    try:
-        encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
-        return data.decode(encoding or ("binary" if b"\0" in data else "utf-8"))
-    except (LookupError, UnicodeError) as error:
-        raise InputError(f"{source} is not readable text. Save it again, as UTF-8.") from error
+    return [line.rstrip("\r\n") for line in as_text(data, source).lines() if line.strip()]

@@ -70,7 +70,7 @@ def _check_archive(data: bytes, source: str) -> None:
 
 def check_cells(table: Table) -> None:
     """Refuse a table with a text past the limit."""
-    for number, row in enumerate(table.rows, 1):
+    for number, row in enumerate(table.rows(), 1):
         for cell in row:
             if isinstance(cell, str) and len(cell) > MOST_CHARACTERS:
                 raise too_long(f"Record {number:,} of {table.source}")

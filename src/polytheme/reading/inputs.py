@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from polytheme.errors import InputError
+from polytheme.plurals import plural
 from polytheme.reading import files
 from polytheme.reading.folders import files_in
 from polytheme.reading.guards import check_cells
+from polytheme.reading.packed import Packed
 from polytheme.reading.questions import Request, choose_questions
 from polytheme.reading.sheets import choose_sheets
 from polytheme.reading.stacking import Part, stack
@@ -23,8 +25,17 @@ class Input:
 
     table: Table
     questions: list[int]  # the places of the columns to analyse
-    sources: list[str]  # each row's "path" if it is a whole document, or else "path:N"
+    origins: list[tuple[str, int | None]]  # each file, and its rows unless it is one whole
     notices: list[str]
+
+    @property
+    def sources(self) -> list[str]:
+        """Each row's "path" if it is a whole document, or else "path:N"."""
+        return [
+            source if rows is None else f"{source}:{n + 1}"
+            for source, rows in self.origins
+            for n in range(1 if rows is None else rows)
+        ]
 
 
 def read_input(
@@ -52,7 +63,7 @@ def read_input(
         else:
             reader.add(files.load(path), path.suffix.lower(), str(path), whole)
     table, questions = stack(reader.parts, ", ".join(map(str, paths)))
-    return Input(table, questions, reader.sources, reader.notices)
+    return Input(table, questions, reader.origins, reader.notices)
 
 
 class _Reader:
@@ -61,7 +72,7 @@ class _Reader:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.parts: list[Part] = []
-        self.sources: list[str] = []
+        self.origins: list[tuple[str, int | None]] = []
         self.notices: list[str] = []
 
     def add_stdin(self, whole: bool) -> None:
@@ -81,18 +92,18 @@ class _Reader:
             causes = self.notices[told : told + 3]
             raise InputError("\n".join([f"{folder} has nothing to read. {remedy}", *causes]))
         if documents:
-            self.notices.append(f"{folder}: {_count(documents, 'document')}, one row each")
+            self.notices.append(f"{folder}: {plural(documents, 'document')}, one row each")
 
     def add(self, data: bytes, kind: str, source: str, whole: bool) -> None:
         if kind in files.TABLES:
             self._add_tables(data, kind, source)
             return
         if kind == ".txt" and not whole:
-            rows = [[line] for line in files.read_lines(data, source)]
+            rows = Packed([line] for line in files.read_lines(data, source))
             table = Table(source, [next(iter(self.request.text), "text")], rows)
         else:
             texts = files.read_paragraphs(data, kind, source)
-            rows = [[source, text] for text in (["\n\n".join(texts)] if whole else texts)]
+            rows = Packed([source, text] for text in (["\n\n".join(texts)] if whole else texts))
             table = Table(source, ["file", "text"], rows)
         if not rows:
             raise InputError(f"{source} holds no records. Check that it was saved whole.")
@@ -100,7 +111,7 @@ class _Reader:
         part = Part(table, [len(table.columns) - 1])
         if whole:
             self.parts.append(part)
-            self.sources.append(source)
+            self.origins.append((source, None))
         else:
             self._add_records(part, source, [])
 
@@ -112,7 +123,7 @@ class _Reader:
         check_cells(table)
         questions, passed = choose_questions(table, self.request)
         notes = [f"{tables[name].source}: {note}" for name in names for note in tables[name].notes]
-        if unread := [name for name in tables if name not in names and tables[name].rows]:
+        if unread := [name for name in tables if name not in names and tables[name].size]:
             notes.append(f"{source}: did not read {listed(unread)}. Choose one with --sheet.")
         if passed:
             columns = listed([table.columns[place] for place in passed])
@@ -122,16 +133,12 @@ class _Reader:
     def _add_records(self, part: Part, source: str, notes: Sequence[str]) -> None:
         table, questions = part
         self.parts.append(part)
-        self.sources += [f"{source}:{n + 1}" for n in range(len(table.rows))]
+        self.origins.append((source, table.size))
         columns = ", ".join(_title(table, place) for place in questions)
-        chosen = f"{_count(len(table.rows), 'row')}, column{'s' * (len(questions) > 1)} {columns}"
+        chosen = f"{plural(table.size, 'row')}, column{'s' * (len(questions) > 1)} {columns}"
         self.notices += [f"{table.source}: {chosen}", *notes]
 
 
 def _title(table: Table, place: int) -> str:
     name, wording = table.columns[place], table.wording(place)
     return repr(name) + f" ({listed([wording])})" * (wording != name)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

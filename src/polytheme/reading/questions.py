@@ -66,7 +66,7 @@ def choose_questions(table: Table, request: Request) -> tuple[list[int], list[in
     places = [n for n, rating in enumerate(ratings) if rating == best > Textiness.NONE]
     if len(places) == 1 or best > Textiness.WORDS:
         # In a few rows, any words look varied.
-        least = Textiness.WORDS if len(table.rows) >= 20 else Textiness.TITLE
+        least = Textiness.WORDS if table.size >= 20 else Textiness.TITLE
         return places, [n for n, rating in enumerate(ratings) if least <= rating < best]
     problem = "several columns that may be free text:" if places else "no column of free text among"
     names = [table.columns[n] for n in places] or table.columns

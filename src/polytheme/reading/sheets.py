@@ -26,7 +26,7 @@ def choose_sheets(tables: Mapping[str, Table], request: Request, source: str) ->
     """Return the names of the tables that hold the answers. Their headers agree."""
     if request.sheet is not None and list(tables) != [""]:
         tables = {(name := sheet_named(list(tables), request.sheet, source)): tables[name]}
-    names = [name for name, table in tables.items() if table.rows]
+    names = [name for name, table in tables.items() if table.size]
     if not names:
         raise InputError(f"{source} holds no records. Check that it was saved whole.")
     if len(names) == 1:
@@ -54,4 +54,4 @@ def choose_sheets(tables: Mapping[str, Table], request: Request, source: str) ->
 
 
 def _is_note(table: Table) -> bool:
-    return len(table.columns) == 1 and len(table.rows) <= _NOTE_ROWS
+    return len(table.columns) == 1 and table.size <= _NOTE_ROWS

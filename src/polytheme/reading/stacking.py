@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from polytheme.reading.packed import Packed
 from polytheme.reading.table import About, Table, fold
 
 
@@ -37,9 +38,9 @@ def stack(parts: Sequence[Part], source: str) -> Part:
             first = described.get(places[n], about)
             described[places[n]] = first._replace(codes={**about.codes, **first.codes})
         layouts.append({place: n for n, place in enumerate(places)})
-    rows = [
+    rows = Packed(
         [row[layout[place]] if place in layout else None for place in range(len(columns))]
         for (table, _), layout in zip(parts, layouts, strict=True)
-        for row in table.rows
-    ]
+        for row in table.rows()
+    )
     return Part(Table(source, columns, rows, described), questions)

@@ -1,12 +1,13 @@
 """A table of records, as every reader gives it."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import NamedTuple
 
 from polytheme.errors import InputError
+from polytheme.reading.packed import Packed
 
 
 class About(NamedTuple):
@@ -23,13 +24,22 @@ class Table:
 
     source: str
     columns: list[str]
-    rows: Sequence[Sequence[object]]
+    cells: Packed
     described: Mapping[int, About] = field(default_factory=dict)
     notes: Sequence[str] = ()  # what the reader left out
 
+    @property
+    def size(self) -> int:
+        """The number of rows."""
+        return len(self.cells)
+
+    def rows(self) -> Iterator[Sequence[object]]:
+        """Yield each row's cells."""
+        return zip(*map(self.cells.column, range(len(self.columns))), strict=True)
+
     def column(self, place: int) -> list[object]:
         """Return a column's cells."""
-        return [row[place] for row in self.rows]
+        return list(self.cells.column(place))
 
     def about(self, place: int) -> About:
         """Return what the file says about a column."""

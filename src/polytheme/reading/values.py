@@ -29,6 +29,8 @@ class Rows(NamedTuple):
 
 def read_rows(values: Iterable[object]) -> Rows:
     """Read a list, an iterator or a data frame's column."""
+    if isinstance(values, Rows):
+        return values
     whole = isinstance(values, str | bytes | os.PathLike | Mapping) or hasattr(values, "columns")
     if whole or not isinstance(values, Iterable):
         raise InputError(

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix
+from scipy.sparse import csr_matrix
 
 from polytheme.arrays import Ints
 from polytheme.clustering.partition import Partition
@@ -73,15 +73,19 @@ class Result:
     @cached_property
     def labels(self) -> tuple[tuple[int, ...], ...]:
         """Per row, the ids of the themes whose membership is 0.4 or more, strongest first."""
-        table = self._coding.texts
-        ids = np.array([theme.id for theme in self.model.themes], np.int64)[table.indices]
-        cells = list(zip((-table.data).tolist(), ids.tolist(), strict=True))
-        limit = -self.model.coder.rule.threshold
-        distinct = [
-            tuple(theme for weakness, theme in sorted(cells[start:end]) if weakness <= limit)
-            for start, end in pairwise(table.indptr.tolist())
-        ]
+        cells = self._coding.texts.tocoo()
+        kept = cells.data >= self.model.coder.rule.threshold
+        texts, ids = cells.row[kept], self._ids[cells.col[kept]]
+        ids = ids[np.lexsort((ids, -cells.data[kept], texts))].tolist()
+        edges = np.searchsorted(texts, np.arange(cells.shape[0] + 1)).tolist()
+        shared: dict[tuple[int, ...], tuple[int, ...]] = {}
+        labels = (tuple(ids[start:end]) for start, end in pairwise(edges))
+        distinct = [shared.setdefault(own, own) for own in labels]
         return tuple(distinct[text] for text in self._rows.places.tolist())
+
+    @property
+    def _ids(self) -> Ints:
+        return np.array([theme.id for theme in self.model.themes], np.int64)
 
     @cached_property
     def status(self) -> tuple[Status, ...]:
@@ -105,15 +109,20 @@ class Result:
 
     def evidence(self, row: int) -> tuple[Evidence, ...]:
         """Return the words behind each of a row's labels, strongest first."""
+        edges, items = self._evidence
         text = self._rows.places[row]
-        table: csr_array = self._coding.evidence
-        found = [
-            Evidence(self.model.themes[table.indices[cell]].id, start, end, float(table.data[cell]))
-            for statement in range(*np.searchsorted(self._coding.owners, [text, text + 1]))
-            for start, end in [self._coding.spans[statement].tolist()]
-            for cell in range(*table.indptr[statement : statement + 2])
-        ]
-        return tuple(sorted(found, key=lambda item: (-item.score, item.theme, item.start)))
+        return tuple(map(Evidence._make, items[edges[text] : edges[text + 1]].tolist()))
+
+    @cached_property
+    def _evidence(self) -> tuple[Ints, Any]:
+        """Where each distinct text's items start, and a record array of all the items."""
+        coding = self._coding
+        cells = coding.evidence.tocoo()
+        texts, ids = coding.owners[cells.row], self._ids[cells.col]
+        starts, ends = coding.spans[cells.row].T
+        items = np.rec.fromarrays([ids, starts, ends, cells.data]).view(np.ndarray)
+        edges = np.searchsorted(texts, np.arange(coding.texts.shape[0] + 1))
+        return edges, items[np.lexsort((starts, ids, -cells.data, texts))]
 
     def summary(self, id: int, words: int = SUMMARY_WORDS) -> str:
         """Return a theme's own short summary, in sentences of the rows that have it."""

@@ -60,7 +60,7 @@ def choose_column(path: Path, text: str | None, usual: str | None) -> str | None
     """Return the name of a file's text column, or None if it has no rows to judge by."""
     request = Request([text] if text else [], usual)
     table = from_arrow(_read(path, request.names).slice(0, _ROWS_JUDGED), str(path))
-    if not table.rows:
+    if not table.size:
         return None
     first, *others = (table.columns[place] for place in choose_questions(table, request)[0])
     if others:

@@ -1,6 +1,6 @@
 """The rows of a report, as data for its script."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from polytheme.findings import Study
 from polytheme.output.pages.render import clip, showable
@@ -13,24 +13,24 @@ _BETWEEN = " … "
 def answer_data(study: Study) -> dict[str, object]:
     """Return each distinct text once, as [text, status, theme, start, end, theme, ...]."""
     result = study.result
-    places: dict[str, int] = {}
-    texts: list[list[object]] = []
-    rows = []
     hidden = ("blank", "non-answer") if study.noun == "document" else ("blank",)
-    for text, status, evidence in zip(result.texts, result.status, study.evidence, strict=True):
-        if status not in hidden and text not in places:
-            places[text] = len(texts)
-            shown, marks = showable(text), evidence
-            if study.noun == "document":
-                shown, marks = _passages(shown, evidence)
-            texts.append([shown, status, *(n for mark in marks for n in mark[:3])])
-        rows.append(places.get(text, -1))
+    places: dict[str, int] = {}
+
+    def texts() -> Iterator[list[object]]:
+        for row, (text, status) in enumerate(zip(result.texts, result.status, strict=True)):
+            if status not in hidden and text not in places:
+                places[text] = len(places)
+                shown, marks = showable(text), result.evidence(row)
+                if study.noun == "document":
+                    shown, marks = _passages(shown, marks)
+                yield [shown, status, *(n for mark in marks for n in mark[:3])]
+
     return {
         "noun": study.noun,
         "names": {theme.id: showable(theme.name) for theme in result.themes},
-        "sources": list(map(showable, study.sources)),
-        "texts": texts,
-        "rows": rows,
+        "sources": map(showable, study.sources),
+        "texts": texts(),
+        "rows": (places.get(text, -1) for text in result.texts),  # once the texts are through
     }
 
 

@@ -2,8 +2,8 @@
 
 import base64
 import hashlib
-import json
 import re
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 
@@ -13,6 +13,8 @@ from markupsafe import Markup
 from polytheme import __version__
 from polytheme.findings import wording
 from polytheme.language.masking import mask
+from polytheme.output.pieces import json_pieces
+from polytheme.plurals import plural
 
 COLOURS = 9  # the classes c0 to c8 of page.css
 _UNSHOWABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -20,7 +22,12 @@ _UNSHOWABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 def render(template: str, **values: object) -> str:
     """Return a filled template."""
-    return _environment().get_template(template).render(values)
+    return "".join(generate(template, **values))
+
+
+def generate(template: str, **values: object) -> Iterator[str]:
+    """Yield a filled template in pieces."""
+    return _environment().get_template(template).generate(values)
 
 
 def showable(text: str) -> str:
@@ -33,11 +40,9 @@ def clip(text: str, length: int) -> str:
     return text if len(text) <= length else f"{showable(text)[: length - 1].rstrip()}…"
 
 
-def embed(data: object) -> Markup:
-    """Return JSON that cannot end the script element around it. Its text is not masked here."""
-    # As ASCII, since one emoji would make Python hold every copy at four bytes a character.
-    text = json.dumps(data, separators=(",", ":"))
-    return Markup(text.replace("<", "\\u003c"))
+def embed(data: Mapping[str, object]) -> Iterator[Markup]:
+    """Yield JSON that cannot end the script element around it. Its text is not masked here."""
+    return (Markup(piece.replace("<", "\\u003c")) for piece in json_pieces(data, ","))
 
 
 def _finalize(value: object) -> object:
@@ -66,7 +71,7 @@ def _environment() -> Environment:
         figure=wording.figure,
         number="{:,.0f}".format,
         percent=wording.percent,
-        plural=wording.plural,
+        plural=plural,
     )
     environment.globals.update(
         colours=COLOURS,

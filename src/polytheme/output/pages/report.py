@@ -1,25 +1,25 @@
 """The report on a study: choose what to show, and in what order."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise, zip_longest
 
 from polytheme.findings import Study, study
 from polytheme.findings.comparisons import FEWEST
 from polytheme.findings.results import Breakdown, Comparison, Segment, Subject
 from polytheme.output.pages.answers import answer_data, uncoded_samples
-from polytheme.output.pages.render import embed, render
+from polytheme.output.pages.render import embed, generate, render
 from polytheme.themes.result import Result
 
 # How much a section shows. The workbook has the rest.
 _HEADLINES, _SUBJECTS, _CHARTS, _SEGMENTS, _PAIRED, _SAMPLES = 5, 20, 12, 21, 12, 6
 
 
-def themes_page(study: Study) -> str:
-    """Return the report as one HTML file."""
+def themes_page(study: Study) -> Iterator[str]:
+    """Yield the pieces of the report, which is one HTML file."""
     ranked = _ranked(study.themes)
     scores = study.rating.comparisons if study.rating else ()
-    return render(
+    return generate(
         "report.html",
         study=study,
         ranked=ranked,

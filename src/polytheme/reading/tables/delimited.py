@@ -1,12 +1,11 @@
 """Read CSV and TSV as people save them: any usual separator, and quotes that were typed."""
 
 import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, starmap
 
 from polytheme.errors import InputError
 from polytheme.reading.guards import too_long
@@ -14,27 +13,28 @@ from polytheme.reading.headings import PLAIN_TEXT, is_text_name
 from polytheme.reading.table import Table
 from polytheme.reading.tables.grid import Record, filled_records
 from polytheme.reading.tables.header import RECORDS_JUDGED, find_table, header_place, names_any
+from polytheme.reading.text import Text
 from polytheme.reading.values import MOST_CHARACTERS
 
 _SEPARATORS = "\t;,|"
 
 
-def read_delimited(text: str, source: str, wanted: Sequence[str]) -> Table:
+def read_delimited(text: Text, wanted: Sequence[str]) -> Table:
     """Return the table in a text. `wanted` names columns that its header may have."""
-    return find_table(read_records(text, source, wanted), source, wanted, blank="")
+    return find_table(read_records(text, wanted), text.source, wanted, blank="")
 
 
-def read_records(text: str, source: str, wanted: Sequence[str]) -> list[Record]:
-    """Return every record as it stands."""
-    if separator := _separator(text, source, wanted):
-        return _read(text, separator, source)
-    return [_as_one_cell(record) for record in _read(text, "\0", source)]
+def read_records(text: Text, wanted: Sequence[str]) -> Iterator[Record]:
+    """Yield every record as it stands."""
+    if separator := _separator(text, wanted):
+        return _read(text, separator)
+    return map(_as_one_cell, _read(text, "\0"))
 
 
-def is_delimited(text: str, source: str, wanted: Sequence[str]) -> bool:
+def is_delimited(text: Text, wanted: Sequence[str]) -> bool:
     """Whether a text is a table, and not one answer a line."""
-    top = re.split(r"[\r\n]+", text[:100_000].strip(), maxsplit=3)[:3]
-    separator = _separator(text, source, wanted)
+    top = re.split(r"[\r\n]+", text.head()[:100_000].strip(), maxsplit=3)[:3]
+    separator = _separator(text, wanted)
     first = [cell.strip(' "') for cell in top[0].split(separator or "\0")]
     if names_any(first, wanted) or any(map(PLAIN_TEXT.fullmatch, first)):
         return True
@@ -47,14 +47,16 @@ def _as_one_cell(record: Record) -> Record:
     return record if len(record.cells) < 2 else Record(record.line, ["\0".join(record.texts)])
 
 
-def _records(text: str, separator: str, source: str, strict: bool) -> Iterator[Record]:
+def _cells(
+    lines: Iterable[str], separator: str, source: str, strict: bool
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield each record's first line and its cells."""
     csv.field_size_limit(max(csv.field_size_limit(), MOST_CHARACTERS))
-    lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
     reader = csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            yield Record(line, cells)
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         if "field limit" in str(error):
@@ -62,18 +64,20 @@ def _records(text: str, separator: str, source: str, strict: bool) -> Iterator[R
         raise csv.Error(line) from error
 
 
-def _read(text: str, separator: str, source: str) -> list[Record]:
+def _read(text: Text, separator: str) -> Iterator[Record]:
+    """Go through the file once to see whether its quotes are sound, and then yield its records."""
     try:
-        return list(_records(text, separator, source, strict=True))
+        deque(_cells(text.lines(), separator, text.source, strict=True), maxlen=0)
     except csv.Error as error:
+        if any(_opens_quote(line, separator) for line in text.lines()):
+            raise InputError(
+                f"A quotation mark in the record at line {error} of {text.source} is not closed "
+                'properly. Close it, and write a quotation mark inside quoted text as "".'
+            ) from error
         # Where no quote runs past its line, the quotes are just part of the text.
-        lines = [line.rstrip("\r\n") for line in io.StringIO(text, newline="")]
-        if not any(_opens_quote(line, separator) for line in lines):
-            return [Record(n + 1, _split(line, separator, source)) for n, line in enumerate(lines)]
-        raise InputError(
-            f"A quotation mark in the record at line {error} of {source} is not closed properly. "
-            'Close it, and write a quotation mark inside quoted text as "".'
-        ) from error
+        lines = enumerate((line.rstrip("\r\n") for line in text.lines()), 1)
+        return (Record(n, _split(line, separator, text.source)) for n, line in lines)
+    return starmap(Record, _cells(text.lines(), separator, text.source, strict=True))
 
 
 def _opens_quote(line: str, separator: str) -> bool:
@@ -83,26 +87,27 @@ def _opens_quote(line: str, separator: str) -> bool:
 
 def _split(line: str, separator: str, source: str) -> Sequence[object]:
     with suppress(csv.Error):
-        return next(_records(line or " ", separator, source, strict=True)).cells
+        return next(_cells([line or " "], separator, source, strict=True))[1]
     return line.split(separator)
 
 
-def _separator(text: str, source: str, wanted: Sequence[str]) -> str | None:
+def _separator(text: Text, wanted: Sequence[str]) -> str | None:
     """Return the separator that gives most records one width, or None for a single column."""
-    best, best_score = None, 0.0
+    best, best_score, head = None, 0.0, text.head()
     for separator in _SEPARATORS:
         records: list[Record] = []
         # With the wrong separator, a stray quote can make the rest of the file one cell.
         with suppress(InputError):
-            records += islice(_records(text, separator, source, strict=False), RECORDS_JUDGED)
-        records = filled_records(records)
+            cells = _cells(text.lines(), separator, text.source, strict=False)
+            records += starmap(Record, islice(cells, RECORDS_JUDGED))
+        records = list(filled_records(records))
         widths = Counter(len(record.cells) for record in records if len(record.cells) > 1)
         if not widths:
             continue
         width, count = widths.most_common(1)[0]
         header = records[header_place(records, wanted)].texts
         # Prose has commas too, but with a space after them, and its heading has none.
-        prose = text.count(separator + " ") > 0.9 * text.count(separator)
+        prose = head.count(separator + " ") > 0.9 * head.count(separator)
         headed = len(header) > 1 and (any(map(is_text_name, header)) or names_any(header, wanted))
         regular = count > 0.9 * len(records) and len(records[0].cells) == width and count > 4
         if headed or regular or (count > len(records) / 2 and len(header) > 1 and not prose):

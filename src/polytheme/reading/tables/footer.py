@@ -1,7 +1,8 @@
 """Tell the totals and notes under a table from its last answers."""
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from polytheme.reading.tables.grid import VALUE, Record
@@ -20,6 +21,19 @@ _NOTE = re.compile(
     r"|(?:exported|generated|downloaded|printed) (?:on|at|by|from|\d)|end of (?:report|data)",
     re.IGNORECASE,
 )
+
+
+def without_footer(body: Iterable[Record], footer: list[Record]) -> Iterator[Record]:
+    """Yield the records that are data, and at the end put the others in `footer`."""
+    held = deque[Record]()
+    for record in body:
+        held.append(record)
+        if len(held) > _FOOTER_ROWS + _ROWS_COMPARED:
+            yield held.popleft()
+    last = list(held)
+    end = len(last) - footer_length(last)
+    footer += last[end:]
+    yield from last[:end]
 
 
 def footer_length(body: Sequence[Record]) -> int:

@@ -1,11 +1,13 @@
 """The rows of a sheet or a delimited file, before the table is found among them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from polytheme.reading.table import cell_text
 
 VALUE = re.compile(r"[-+]?\d[\d\s.,:/TZ-]*")
+TOP_RECORDS = 5000  # the layout of a longer table is judged by these
 
 
 class Record:
@@ -45,17 +47,21 @@ class Record:
         return " ".join(self.contents)
 
 
-def filled_records(grid: Iterable[Record]) -> list[Record]:
+def filled_records(grid: Iterable[Record]) -> Iterator[Record]:
     """Drop empty rows, and mark the records that they set apart."""
-    records: list[Record] = []
-    gaps, gap = [], False
+    records = _after_gaps(grid)
+    top = list(islice(records, TOP_RECORDS))
+    # In a double-spaced file a gap means nothing.
+    meant = sum(gap for _, gap in top) <= max(2, len(top) / 4)
+    for record, gap in chain(top, records):
+        record.after_gap = gap and meant
+        yield record
+
+
+def _after_gaps(grid: Iterable[Record]) -> Iterator[tuple[Record, bool]]:
+    gap = begun = False
     for record in grid:
         if record.width:
-            gaps += [record] * (gap and bool(records))
-            records.append(record)
+            yield record, gap and begun
+            begun = True
         gap = not record.width
-    # In a double-spaced file a gap means nothing.
-    if len(gaps) <= max(2, len(records) / 4):
-        for record in gaps:
-            record.after_gap = True
-    return records

@@ -1,14 +1,16 @@
 """Find the table in a grid of cells: its header, and what stands above and below it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from polytheme.errors import InputError
 from polytheme.reading.headings import PLAIN_TEXT, is_question, is_text_name
+from polytheme.reading.packed import Packed
 from polytheme.reading.table import About, Table, cell_text, fold, listed
 from polytheme.reading.tables.exports import read_export
-from polytheme.reading.tables.footer import footer_length
-from polytheme.reading.tables.grid import VALUE, Record, filled_records
+from polytheme.reading.tables.footer import footer_length, without_footer
+from polytheme.reading.tables.grid import TOP_RECORDS, VALUE, Record, filled_records
 
 RECORDS_JUDGED = 200
 _TITLE_ROWS = 20
@@ -19,9 +21,10 @@ def find_table(
     grid: Iterable[Record], source: str, wanted: Sequence[str], blank: object = None
 ) -> Table:
     """Return the table under the header. `wanted` names columns that the header may have."""
-    records = filled_records(grid)
+    stream = filled_records(grid)
+    records = list(islice(stream, TOP_RECORDS))
     if not records:
-        return Table(source, [], [])
+        return Table(source, [], Packed([]))
     single = all(record.width == 1 for record in records)
     start, depth = _heading_place(records, wanted) if single else (header_place(records, wanted), 1)
     header = records[start].texts
@@ -33,29 +36,35 @@ def find_table(
     elif _is_subheading(records[start + 1 :][:_TITLE_ROWS]):
         below, depth = records[start + 1].texts, 2
         described = {n: About(text.strip()) for n, text in enumerate(below) if " " in text.strip()}
-    end = len(records) - footer_length(records[start + depth :])
     # Exports that were pasted together repeat their header.
     heads = [] if single else [record.cells for record in records[start : start + depth]]
-    body = [record for record in records[start + depth : end] if record.cells not in heads]
-    for record in body:
-        if record.width > len(header):
-            raise InputError(
-                f"Line {record.line} of {source} has {record.width} cells, but the header has "
-                f"{len(header)}. Put double quotes around text that holds the separator."
-            )
-    width = max(record.width for record in [Record(0, header), *body])
+    footer, width, repeats = list[Record](), Record(0, header).width, 0
+
+    def rows() -> Iterator[Sequence[object]]:
+        nonlocal width, repeats
+        for record in without_footer(chain(records[start + depth :], stream), footer):
+            if record.cells in heads:
+                repeats += 1
+                continue
+            if (width := max(width, record.width)) > len(header):
+                raise InputError(
+                    f"Line {record.line} of {source} has {record.width} cells, but the header has "
+                    f"{len(header)}. Put double quotes around text that holds the separator."
+                )
+            yield record.cells[: len(header)]
+
+    cells = Packed(rows(), blank)
     columns = [name.strip() or f"column {n + 1}" for n, name in enumerate(header[:width])]
-    rows = [[*record.cells[:width], *[blank] * (width - len(record.cells))] for record in body]
     notes = [
         f"left out {where} the table: {listed([record.summary for record in outside])}"
-        for where, outside in (("above", records[:start]), ("below", records[end:]))
+        for where, outside in (("above", records[:start]), ("below", footer))
         if outside
     ]
     if depth == 2 and not export:
         notes.append(f"read as part of the header: {listed([records[start + 1].summary])}")
-    if repeats := end - start - depth - len(body):
+    if repeats:
         notes.append(f"left out repeats of the header: {repeats:,}")
-    return Table(source, columns, rows, described, notes)
+    return Table(source, columns, cells, described, notes)
 
 
 def names_any(cells: Sequence[str], wanted: Sequence[str]) -> bool:

@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from polytheme.errors import InputError
 from polytheme.reading.guards import MOST_NESTING
 from polytheme.reading.headings import is_text_name
+from polytheme.reading.packed import Packed
 from polytheme.reading.questions import Textiness, rate_columns
 from polytheme.reading.table import Table, cell_text
 from polytheme.reading.tables.grid import Record
@@ -22,14 +24,20 @@ def is_json(text: str) -> bool:
     if re.match(r'[\s\[]*\{\s*"', text):
         return True
     try:
-        return bool(re.match(r'\s*(?:\[|".*"\s*$(?<!,))', text, re.MULTILINE) and _values(text, ""))
+        return bool(
+            re.match(r'\s*(?:\[|".*"\s*$(?<!,))', text, re.MULTILINE) and [*_values(text, "")]
+        )
     except InputError:
         return False
 
 
 def read_json(text: str, source: str, wanted: Sequence[str], lines: bool) -> dict[str, Table]:
     """Return each list of records by its key. With `lines`, one object may well be one record."""
-    values = _values(text, source)
+    stream = _values(text, source)
+    values = list(islice(stream, 2))
+    if len(values) == 2 and not isinstance(values[0], list):
+        return {"": _of_records(chain(values, stream), source, wanted)}
+    values += stream
     if len(values) != 1:
         pages = all(isinstance(value, list) and _all(value, dict) for value in values)
         lists = {"": [item for page in values for item in page] if pages else values}
@@ -44,9 +52,8 @@ def read_json(text: str, source: str, wanted: Sequence[str], lines: bool) -> dic
     }
 
 
-def _values(text: str, source: str) -> list[Any]:
+def _values(text: str, source: str) -> Iterator[Any]:
     decoder = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-    values: list[Any] = []
     end = 0
     while match := _START.search(text, end):
         start = match.start()
@@ -60,14 +67,13 @@ def _values(text: str, source: str) -> list[Any]:
             ) from error
         except ValueError as error:
             # In JSON Lines, the parser notices a record that was cut short only on the next line.
-            place = start if values else min(getattr(error, "pos", start), len(text.rstrip()))
+            place = start if end else min(getattr(error, "pos", start), len(text.rstrip()))
             line = text.count("\n", 0, place) + 1
             raise InputError(
                 f"Line {line:,} of {source} is not valid JSON ({getattr(error, 'msg', error)}). "
                 "Correct it, or export the file again."
             ) from error
-        values.append(value)
-    return values
+        yield value
 
 
 def _check_depth(value: object) -> None:
@@ -163,23 +169,39 @@ def _indexed(index: Sequence[object], records: list[_Object]) -> list[_Object]:
     return [{"index": key, **record} for key, record in zip(index, records, strict=True)]
 
 
-def _table(items: list[Any], source: str, wanted: Sequence[str], spread: bool = True) -> Table:
-    if items and all(isinstance(item, list) for item in items):
-        width = max(map(len, items))
-        grid = (Record(n + 1, row + [None] * (width - len(row))) for n, row in enumerate(items))
-        return find_table(grid, source, wanted)
-    records = [_flat(item, "") if isinstance(item, dict) else {"text": item} for item in items]
-    columns = list({name: None for record in records for name in record})
-    table = Table(source, columns, [[record.get(name) for name in columns] for record in records])
-    nested = [name for name in columns if any(isinstance(r.get(name), list) for r in records)]
-    if not (nested and spread) or _holds_text(table, wanted):
+def _table(items: list[Any], source: str, wanted: Sequence[str]) -> Table:
+    if not items or not all(isinstance(item, list) for item in items):
+        return _of_records(items, source, wanted)
+    width = max(map(len, items))
+    grid = (Record(n + 1, row + [None] * (width - len(row))) for n, row in enumerate(items))
+    return find_table(grid, source, wanted)
+
+
+def _of_records(items: Iterable[Any], source: str, wanted: Sequence[str]) -> Table:
+    table, nested = _flattened(items, source)
+    if not nested or _holds_text(table, wanted):
         return table
     # The answers may be one level down, as the reviews of each product are.
     for name in nested:
-        inner = [{**record, name: item} for record in records for item in _items(record.get(name))]
-        if _holds_text(longer := _table(inner, source, wanted, spread=False), wanted):
+        records = (dict(zip(table.columns, row, strict=True)) for row in table.rows())
+        inner = ({**record, name: item} for record in records for item in _items(record[name]))
+        if _holds_text(longer := _flattened(inner, source)[0], wanted):
             return longer
     return table
+
+
+def _flattened(items: Iterable[Any], source: str) -> tuple[Table, list[str]]:
+    """Return a table with a column for every key, and the names of those that hold lists."""
+    columns, nested = dict[str, None](), set[str]()
+
+    def row(item: Any) -> list[object]:
+        record = _flat(item, "") if isinstance(item, dict) else {"text": item}
+        columns.update(dict.fromkeys(record))
+        nested.update(name for name, value in record.items() if isinstance(value, list))
+        return [*map(record.get, columns)]
+
+    cells = Packed(map(row, items))
+    return Table(source, [*columns], cells), [name for name in columns if name in nested]
 
 
 def _items(value: object) -> list[Any]:

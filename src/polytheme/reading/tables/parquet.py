@@ -2,13 +2,16 @@
 
 from datetime import date, time, timedelta
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from polytheme.errors import InputError
 from polytheme.reading.guards import MOST_UNPACKED_BYTES
+from polytheme.reading.packed import Packed
 from polytheme.reading.table import Table
 
 _MOST_CELLS = 100_000_000
+_BATCH_ROWS = 4096
 
 
 def read_arrow(data: bytes, source: str) -> Any:
@@ -35,13 +38,17 @@ def from_arrow(table: Any, source: str) -> Table:
 
     while any(pa.types.is_struct(field.type) for field in table.schema):
         table = table.flatten()
-    columns = []
-    for column in table.columns:
-        # Python's times have no nanoseconds.
-        if pa.types.is_timestamp(column.type):
-            column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
-        columns.append(list(map(_cell, column.to_pylist())))
-    return Table(source, table.column_names, list(zip(*columns, strict=True)))
+    batches = (zip(*map(_cells, own.columns), strict=True) for own in table.to_batches(_BATCH_ROWS))
+    return Table(source, table.column_names, Packed(chain.from_iterable(batches)))
+
+
+def _cells(column: Any) -> list[object]:
+    import pyarrow as pa
+
+    # Python's times have no nanoseconds.
+    if pa.types.is_timestamp(column.type):
+        column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
+    return list(map(_cell, column.to_pylist()))
 
 
 def _cell(value: object) -> object:

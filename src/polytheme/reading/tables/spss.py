@@ -4,6 +4,7 @@ import io
 import re
 from typing import Any
 
+from polytheme.reading.packed import Packed
 from polytheme.reading.table import About, Table, tidy_number
 
 
@@ -23,4 +24,4 @@ def read_spss(data: bytes, source: str) -> Table:
         codes = {label: code for code, label in labels.items() if isinstance(code, int | float)}
         is_open = False if codes else True if name.endswith("_TEXT") else None
         described[n] = About(meta.column_labels[n] or "", is_open, codes)
-    return Table(source, list(variables), list(zip(*columns, strict=True)), described)
+    return Table(source, list(variables), Packed(zip(*columns, strict=True)), described)
