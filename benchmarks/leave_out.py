@@ -13,21 +13,18 @@ import numpy as np
 from quality import fit_both, kappa
 from sets import SEVERAL, SINGLE, encoding_once, heading, labelled, parser, row
 
-NO_ANCHORS = {"clustering.fit._SHAPELESS": 0}
-NO_CUES = {"clustering.fit._BLURRED": 0, "clustering.fit._DISTINCT": 0.1}
+NO_ANCHORS = {"clustering.fit._SHAPELESS": 2}
+NO_CUES = {"clustering.cues._NEAR": 2}
 VARIANTS = {
     "the default": {},
     "no anchors or cues": NO_ANCHORS | NO_CUES,
     "no anchors": NO_ANCHORS,
     "no cues": NO_CUES,
-    "anchors wherever it blurs": {"clustering.fit._SHAPELESS": 1.08},
     "anchors without settling": {"clustering.fit._SETTLING": 0},
-    "anchors that cover less": {"clustering.anchors._CHANCE": 0.2},
-    "cues everywhere": {"clustering.fit._BLURRED": 2, "clustering.fit._DISTINCT": 3},
+    "rare anchors alike": {"clustering.anchors._RARITY": 0},
+    "anchors and cues everywhere": {"clustering.fit._BLURRED": 2, "clustering.fit._DISTINCT": 3},
     "weaker cues": {"clustering.cues._STRENGTHS": (0.3, 0.48)},
     "stronger cues": {"clustering.cues._STRENGTHS": (0.3, 0.68)},
-    "twice the words": {"language.vocabulary._MOST_WORDS": 800},
-    "fewer themes where it blurs": {"clustering.count._RATES": (0.33, 1.6)},
 }
 
 

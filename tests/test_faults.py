@@ -135,18 +135,27 @@ def test_two_first_runs_at_once_build_one_cache():
     assert len(list(Path("cache").iterdir())) == 1
 
 
-def test_a_cache_that_cannot_be_written_works_if_warm_and_says_so_if_not(monkeypatch):
-    def refuse(*_, **__):
-        raise PermissionError(30, "Read-only file system")
-
-    warm = store.prepare(store.DEFAULT_NAME)
-    monkeypatch.setattr(Path, "mkdir", refuse)
-    assert store.prepare(store.DEFAULT_NAME) == warm
-    monkeypatch.setenv("POLYTHEME_CACHE", "cold")
-    assert "Set POLYTHEME_CACHE" in run("themes", "examples/hotel.csv", status=2).stderr
-
-
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs resource limits")
+
+
+@linux
+@pytest.mark.parametrize("warm", [True, False])
+def test_a_read_only_cache_works_if_warm_and_says_so_if_not(warm):
+    built, cache = store.prepare(store.DEFAULT_NAME), Path("cache")
+    cache.mkdir()
+    if warm:
+        (cache / built.name).symlink_to(built)
+    cache.chmod(0o555)
+    # Root writes anywhere, unless it gives that up.
+    prefix = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+    command = [*prefix, sys.executable, "-m", "polytheme", "themes", "examples/hotel.csv"]
+    environment = os.environ | {"POLYTHEME_CACHE": "cache"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    cache.chmod(0o755)
+    if done.stderr.startswith("setpriv"):
+        pytest.skip("this root cannot give up a capability")
+    assert done.returncode == (0 if warm else 2)
+    assert "breakfast" in done.stdout if warm else "Set POLYTHEME_CACHE" in done.stderr
 
 
 @linux

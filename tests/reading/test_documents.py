@@ -110,6 +110,19 @@ def test_a_scan_says_that_it_has_no_text(tmp_path):
         texts(pdf(tmp_path, []))
 
 
+def test_scanned_pages_among_others_are_named(tmp_path):
+    pages = [column(50, "The staff were kind."), [], []]
+    with pypdfium2.PdfDocument(pdf(tmp_path, *pages).read_bytes()) as document:
+        page, picture = document[1], pypdfium2.PdfImage.new(document)
+        picture.set_bitmap(pypdfium2.PdfBitmap.new_native(8, 8, raw.FPDFBitmap_Gray))
+        page.insert_obj(picture)
+        page.gen_content()
+        document.save(tmp_path / "b.pdf")
+    assert texts(tmp_path / "b.pdf") == ["The staff were kind."]
+    assert "1 page: 2. If they are scans" in read_input([tmp_path / "b.pdf"]).notices[0]
+    assert "scans" not in " ".join(read_input([tmp_path / "a.pdf"]).notices)
+
+
 def vtt(*cues):
     timed = (f"00:{n:02}.000 --> 00:{n + 1:02}.000\n{cue}\n" for n, cue in enumerate(cues))
     return "\n".join(["WEBVTT\nKind: captions\n", *timed])

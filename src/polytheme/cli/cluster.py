@@ -16,7 +16,7 @@ from polytheme.errors import InputError
 from polytheme.files import Writer, write_whole
 from polytheme.options import MODEL_FILE
 from polytheme.output.codebook import write_codebook
-from polytheme.output.folder import CODEBOOK, PARTITIONS, Folder
+from polytheme.output.folder import CODEBOOK, PARTITIONS, Folder, model_file
 from polytheme.output.terminal import model_listing
 from polytheme.themes.model import Model, load
 
@@ -30,11 +30,7 @@ def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any
         raise InputError(f"--{unfit[0]} does not work with --cluster. Use it on a sample of rows.")
     if files["out"] is None or len(files["text"]) > 1:
         raise InputError("--cluster needs --out, and codes one column. Give --out and one --text.")
-    given = None
-    if model_path is not None:
-        given = load(
-            model_path / MODEL_FILE if model_path.is_dir() else model_path, options["encoder"]
-        )
+    given = None if model_path is None else load(model_file(model_path), options["encoder"])
     folder, text = Folder(files["out"]), next(iter(files["text"]), None)
     with _connected(address) as client, closing(Bar()) as progress:
         from polytheme.workers.run import code_files

@@ -13,7 +13,7 @@ from polytheme.cli.rerun import Task
 from polytheme.errors import InputError
 from polytheme.find import find_themes, model_beside
 from polytheme.options import MODEL_FILE
-from polytheme.output.folder import CODEBOOK, Folder, digest
+from polytheme.output.folder import CODEBOOK, Folder, digest, model_file
 from polytheme.reading.codebook import Entry, read_codebook
 from polytheme.reading.table import listed
 from polytheme.reading.values import Rows
@@ -75,7 +75,7 @@ def run_documents(options: dict[str, Any]) -> None:
 
 def run_apply(path: Path, options: dict[str, Any]) -> None:
     """Code with a model, or with each of the models in a folder of several questions."""
-    files = [path / MODEL_FILE if path.is_dir() else path]
+    files = [model_file(path)]
     if not files[0].exists():
         files = sorted(path.glob(f"*/{MODEL_FILE}")) or files
     models = {file: load(file, options["encoder"]) for file in files}

@@ -30,6 +30,11 @@ def digest(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}. Name a file.") from error
 
 
+def model_file(path: Path) -> Path:
+    """Return a model's file, given it or its results folder."""
+    return path / MODEL_FILE if path.is_dir() else path
+
+
 class Folder:
     """A results folder, and the record of the run that last wrote it."""
 

@@ -81,8 +81,8 @@ def read_grid(path: Path, wanted: Sequence[str]) -> list[list[str]]:
     raise InputError(f"{path} is not CSV, a workbook or a list in a .txt file. Save it as one.")
 
 
-def read_paragraphs(data: bytes, kind: str, source: str) -> list[str]:
-    """Return a document's paragraphs."""
+def read_paragraphs(data: bytes, kind: str, source: str, notices: list[str]) -> list[str]:
+    """Return a document's paragraphs, and add notices of what could not be read."""
     if not data:
         return []
     if kind == ".docx":
@@ -90,7 +90,7 @@ def read_paragraphs(data: bytes, kind: str, source: str) -> list[str]:
             return read_word(data)
     if kind == ".pdf":
         with reading_as("a PDF", data, source):
-            return read_pdf(data, source)
+            return read_pdf(data, source, notices)
     text = re.sub(r"\r\n?", "\n", as_text(data, source, markup=True).whole()).lstrip("\n")
     if kind == ".txt" or not text.strip():
         return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]

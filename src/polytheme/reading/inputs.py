@@ -102,7 +102,7 @@ class _Reader:
             rows = Packed([line] for line in files.read_lines(data, source))
             table = Table(source, [next(iter(self.request.text), "text")], rows)
         else:
-            texts = files.read_paragraphs(data, kind, source)
+            texts = files.read_paragraphs(data, kind, source, self.notices)
             rows = Packed([source, text] for text in (["\n\n".join(texts)] if whole else texts))
             table = Table(source, ["file", "text"], rows)
         if not rows:

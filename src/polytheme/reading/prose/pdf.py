@@ -10,6 +10,7 @@ from statistics import median_low
 from typing import Any, NamedTuple
 
 from polytheme.errors import InputError
+from polytheme.plurals import plural
 
 # PDFium gives this in place of a hyphen and line break.
 _HYPHEN = "\x02"
@@ -28,16 +29,19 @@ class _Line(NamedTuple):
     height: float
 
 
-def read_pdf(data: bytes, source: str) -> list[str]:
-    """Return the paragraphs, joined across columns and pages."""
+def read_pdf(data: bytes, source: str, notices: list[str]) -> list[str]:
+    """Return the paragraphs, joined across columns and pages. Add a notice of scanned pages."""
     import pypdfium2
 
-    pages, edges = [], []
+    pages, edges, scans = [], [], []
     with pypdfium2.PdfDocument(data) as document:
         for page in document:
             pieces = _by_column(_merged(_words(page.get_textpage()), gap=1.5))
             pages.append(_merged(pieces, gap=math.inf))
             edges.append(_edges(pages[-1], page.get_height()))
+            # A scanner may stamp a line or two on its picture.
+            if len(pages[-1]) <= 2 and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
+                scans.append(str(len(pages)))
             page.close()
     seen = Counter(key for edge in edges for key in set(map(_pattern, edge)))
     # Left and right pages may have different headers.
@@ -52,6 +56,11 @@ def read_pdf(data: bytes, source: str) -> list[str]:
     if not lines:
         raise InputError(
             f"{source} has no text. If it is a scan, run text recognition (OCR) on it first."
+        )
+    if scans:
+        notices.append(
+            f"{source}: did not read the pictures that fill {plural(len(scans), 'page')}: "
+            f"{', '.join(scans[:20])}. If they are scans, run text recognition (OCR) first."
         )
     return _paragraphs(lines)
 
