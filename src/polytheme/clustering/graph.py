@@ -6,7 +6,7 @@ from scipy.sparse import csr_array, diags_array
 from polytheme.arrays import Floats, Ints, unit
 from polytheme.clustering.spaces import Space
 
-_BLOCK = 512
+_BLOCK = 256
 _SELF_LOOP = 0.3
 _COMPANIONS = 6
 
