@@ -63,7 +63,7 @@ __all__ = [
     "remembering",
     "summarize",
 ]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # These load on first use, so that importing the package and `--help` stay quick.
 _HOMES = {

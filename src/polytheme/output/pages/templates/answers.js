@@ -68,7 +68,10 @@ function marked(words, marks) {
     const piece = characters.slice(from, to).join("");
     const over = marks.filter(({ start, end }) => start <= from && to <= end);
     paragraph.append(over.length ? element("mark", `c${over[0].theme % colours}`, piece) : piece);
-    paragraph.append(...over.filter(({ end }) => end === to).map(({ theme }) => badge(theme)));
+    // A word inside a statement of the same theme needs no badge of its own.
+    const ending = new Set(over.map(({ theme }) => theme));
+    for (const { theme, end } of over) if (end > to) ending.delete(theme);
+    paragraph.append(...[...ending].map(badge));
     from = to;
   }
   return paragraph;
