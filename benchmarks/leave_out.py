@@ -20,7 +20,6 @@ VARIANTS = {
     "no anchors or cues": NO_ANCHORS | NO_CUES,
     "no anchors": NO_ANCHORS,
     "no cues": NO_CUES,
-    "anchors without settling": {"clustering.fit._SETTLING": 0},
     "rare anchors alike": {"clustering.anchors._RARITY": 0},
     "anchors and cues everywhere": {"clustering.fit._BLURRED": 2, "clustering.fit._DISTINCT": 3},
     "weaker cues": {"clustering.cues._STRENGTHS": (0.3, 0.48)},

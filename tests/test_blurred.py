@@ -113,3 +113,10 @@ def test_islands_are_the_connected_components(links):
     a, b = np.array(links + [link[::-1] for link in links], np.int64).reshape(-1, 2).T
     wanted = connected_components(csr_array((np.ones(len(a)), (a, b)), (30, 30)))[1]
     assert np.array_equal(_islands(a, b, 30), wanted)
+
+
+def test_a_few_texts_on_another_subject_are_not_swept_into_a_theme():
+    wasps = [f"Wasps built a nest in {place}" for place in ("the loft", "our shed", "a wall")]
+    result = pt.find_themes([*entangled(1100)[0], *wasps], 4)
+    assert result.labels[-3:] == ((), (), ())
+    assert result.status.count("uncoded") < 110

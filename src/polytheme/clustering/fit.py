@@ -10,7 +10,6 @@ from polytheme.clustering.count import DETAIL, ceiling, choose_cut, distinctness
 from polytheme.clustering.em import grade
 from polytheme.clustering.graph import build_graph, centre
 from polytheme.clustering.hierarchy import build_hierarchy
-from polytheme.clustering.kmeans import settle
 from polytheme.clustering.partition import Partition, pairs
 from polytheme.clustering.scorer import Scorer, add_line, freeze, soft_step
 from polytheme.clustering.spaces import STATEMENTS, Space
@@ -26,7 +25,6 @@ _MANY, _LONELY = 1000, 0.63
 _BLURRED, _DISTINCT = 1.05, 1.11
 # Past this blur, and with this many items, clusters start around words.
 _SHAPELESS, _ITEMS_FOR_ANCHORS = 0.5, 300
-_SETTLING = 1  # more rounds would let them drift away from their words
 
 
 def fit_scorer(
@@ -76,17 +74,18 @@ def fit_scorer(
     )
     if words and shapeless and len(words()) >= 2 * count:
         labels = around_anchors(words(), centred, weights, count)
-        labels = settle(hierarchy.vectors, weights, labels, _SETTLING)
     if clusters is None:
         labels = join_rewordings(vectors, labels)
     share = _STRAY_SHARES[clusters is not None]
-    memberships = grade(graph, part_strays(graph, vectors, labels, space, share))
+    labels, alien = part_strays(graph, vectors, labels, space, share)
+    memberships = grade(graph, labels)
     # Where there is no room for the strays as clusters, they are background.
     memberships = memberships[:, : clusters or DETAIL[detail][1]]
     if len(linked) >= _MANY:
         # Near-copies must not raise what counts as usual.
         usual = min(float(np.median(company[linked])), 1.8 * space.related)
-        memberships = memberships * soft_step(company[linked] - _LONELY * usual)[:, None]
+        belongs = soft_step(company[linked] - _LONELY * usual) * ~alien
+        memberships = memberships * belongs[:, None]
     cost = pairs(len(kept)) + 4 * len(linked) * len(hierarchy.merges)
     scorer = freeze(vectors, memberships, weights, space.floor, rng)
     scorer = add_line(scorer, vectors, memberships) if line else scorer

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from polytheme.arrays import Floats, Ints, group_sums, unit
+from polytheme.arrays import Bools, Floats, Ints, group_sums, unit
 from polytheme.clustering.kmeans import renumbered
 from polytheme.clustering.spaces import Space
 
@@ -16,6 +16,8 @@ _SIZES, _REWORDING = (60, 1000), (0.48, 0.75)
 _BRIDGE, _APART = 0.15, 0.25
 _FEWEST_STRAYS, _ITEMS_PER_STRAY = 5, 2500
 _LINKS = 512
+# One item says less than an island does, so it must be still less like its cluster to be alien.
+_ALONE = 0.8
 
 
 def diffuse(graph: csr_array, rng: np.random.Generator) -> tuple[Floats, float]:
@@ -61,11 +63,12 @@ def join_rewordings(vectors: Floats, labels: Ints) -> Ints:
 
 def part_strays(
     graph: csr_array, vectors: Floats, labels: Ints, space: Space, share: float
-) -> Ints:
+) -> tuple[Ints, Bools]:
     """Give new labels, after the others, to islands that are unrelated to their cluster.
 
     A hierarchy must put them somewhere, and they would be coded with a theme that is not theirs.
-    An island stays if it has this `share` of its cluster.
+    An island stays if it has this `share` of its cluster. Also mark the items of smaller or looser
+    islands that have nothing at all in common with their cluster.
     """
     links = graph.tocoo()
     a, b = (ends[labels[links.row] == labels[links.col]] for ends in (links.row, links.col))
@@ -81,10 +84,12 @@ def part_strays(
     )
     own = group_sums(vectors, islands, ones, len(sizes))
     rest = group_sums(vectors, labels, ones, int(labels.max()) + 1)[homes] - own
-    unrelated = (unit(own) * unit(rest)).sum(axis=1) < space.related
+    likeness = (unit(own) * unit(rest)).sum(axis=1)
+    minor = sizes < share * np.bincount(labels)[homes]
     fewest = max(_FEWEST_STRAYS, len(labels) / _ITEMS_PER_STRAY)
-    stray = apart & unrelated & (fewest <= sizes) & (sizes < share * np.bincount(labels)[homes])
-    return renumbered(np.where(stray[islands], labels.max() + 1 + islands, labels))
+    stray = minor & apart & (likeness < space.related) & (fewest <= sizes)
+    alien = minor & ~stray & (likeness < space.unrelated * np.where(sizes > 1, 1, _ALONE))
+    return renumbered(np.where(stray[islands], labels.max() + 1 + islands, labels)), alien[islands]
 
 
 def _islands(a: Ints, b: Ints, size: int) -> Ints:
