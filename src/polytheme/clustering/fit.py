@@ -68,10 +68,8 @@ def fit_scorer(
     else:
         labels = hierarchy.cut(clusters)
     blur = float(np.interp(inside + cohesion, (_BLURRED, _DISTINCT), (1, 0)))
-    count, shapeless = (
-        int(labels.max()) + 1,
-        blur > _SHAPELESS and len(linked) >= _ITEMS_FOR_ANCHORS,
-    )
+    count = int(labels.max()) + 1
+    shapeless = blur > _SHAPELESS and len(linked) >= _ITEMS_FOR_ANCHORS
     if words and shapeless and len(words()) >= 2 * count:
         labels = around_anchors(words(), centred, weights, count)
     if clusters is None:

@@ -16,18 +16,7 @@ from polytheme.language.phrases import EMPTY_WORDS
 
 _MOST_WORDS = 400
 # People use these whatever they talk about.
-_LIGHT = EMPTY_WORDS | {
-    "good",
-    "great",
-    "bad",
-    "better",
-    "best",
-    "nice",
-    "time",
-    "people",
-    "see",
-    "use",
-}
+_LIGHT = EMPTY_WORDS.union("good great bad better best nice time people see use".split())  # noqa: SIM905
 
 
 class Use(NamedTuple):

@@ -138,10 +138,8 @@ def _coder(header: _Values, arrays: _Values, encoder: Encoder) -> Coder:
         scorer = Scorer(prototypes, votes, **own["scorer"], slopes=arrays.get(f"slopes.{n}"))
         # Formats 1 and 2 have no cues.
         cues = dict(zip(own.get("cues", ()), arrays.get(f"cues.{n}", ()), strict=True))
-        layer, (rows, columns) = (
-            Layer(scorer, own["kind"], tuple(own["columns"]), cues),
-            votes.shape,
-        )
+        layer = Layer(scorer, own["kind"], tuple(own["columns"]), cues)
+        rows, columns = votes.shape
         shaped = prototypes.shape == (rows, dimensions) and (
             scorer.slopes is None or scorer.slopes.shape == (dimensions + 1, columns)
         )
