@@ -17,7 +17,6 @@ from speed import run
 from polytheme.encoding.builder import Builder
 from polytheme.encoding.runtime import open_session, thread_count
 
-
 WIDTH, LAYERS = 384, 6
 # The command, with a clock on each run of the encoder's graph.
 TIMED = """

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 import polytheme as pt
 from polytheme.arrays import unit
 from polytheme.clustering import anchors, fit
-from polytheme.clustering.start import _islands
+from polytheme.clustering.islands import _components
 
 TEXTS, SUBJECTS = entangled()
 BOTH = "The waiter who poured the wine"
@@ -112,7 +112,7 @@ def test_the_queue_chooses_the_anchors_that_a_full_search_would(seed, count):
 def test_islands_are_the_connected_components(links):
     a, b = np.array(links + [link[::-1] for link in links], np.int64).reshape(-1, 2).T
     wanted = connected_components(csr_array((np.ones(len(a)), (a, b)), (30, 30)))[1]
-    assert np.array_equal(_islands(a, b, 30), wanted)
+    assert np.array_equal(_components(a, b, 30), wanted)
 
 
 def test_a_few_texts_on_another_subject_are_not_swept_into_a_theme():
@@ -120,3 +120,11 @@ def test_a_few_texts_on_another_subject_are_not_swept_into_a_theme():
     result = pt.find_themes([*entangled(1100)[0], *wasps], 4)
     assert result.labels[-3:] == ((), (), ())
     assert result.status.count("uncoded") < 110
+
+
+def test_a_small_tight_subject_is_not_torn_apart_by_anchors():
+    places = ["the wine cellar", "the music room", "the dessert cart", "the menu board", "a wall"]
+    wasps = [f"{who} built a nest in {place}" for who in ("Wasps", "Hornets") for place in places]
+    result = pt.find_themes([*entangled(1100)[0], *wasps])
+    own = set.intersection(*map(set, result.labels[-10:]))
+    assert [theme.count for theme in result.themes if theme.id in own] == [10]

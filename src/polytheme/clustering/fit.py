@@ -10,10 +10,11 @@ from polytheme.clustering.count import DETAIL, ceiling, choose_cut, distinctness
 from polytheme.clustering.em import grade
 from polytheme.clustering.graph import build_graph, centre
 from polytheme.clustering.hierarchy import build_hierarchy
+from polytheme.clustering.islands import keep_whole, part_strays
 from polytheme.clustering.partition import Partition, pairs
 from polytheme.clustering.scorer import Scorer, add_line, freeze, soft_step
 from polytheme.clustering.spaces import STATEMENTS, Space
-from polytheme.clustering.start import diffuse, embed, join_rewordings, part_strays
+from polytheme.clustering.start import diffuse, embed, join_rewordings
 
 _FEWEST_CELLS, _CELLS_PER_CLUSTER = 300, 3
 # The share of its cluster below which an island is a stray: left to choose, and with a number.
@@ -71,7 +72,8 @@ def fit_scorer(
     count = int(labels.max()) + 1
     shapeless = blur > _SHAPELESS and len(linked) >= _ITEMS_FOR_ANCHORS
     if words and shapeless and len(words()) >= 2 * count:
-        labels = around_anchors(words(), centred, weights, count)
+        anchored = around_anchors(words(), centred, weights, count)
+        labels = keep_whole(graph, vectors, labels, anchored, space)
     if clusters is None:
         labels = join_rewordings(vectors, labels)
     share = _STRAY_SHARES[clusters is not None]

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from polytheme.arrays import Bools, Floats, Ints, group_sums, unit
+from polytheme.arrays import Floats, Ints, group_sums, unit
 from polytheme.clustering.kmeans import renumbered
 from polytheme.clustering.spaces import Space
 
@@ -12,12 +12,6 @@ _PLACE_STEPS = 10
 # Two clusters whose members have this mean cosine only reword each other. A small corpus has too
 # few texts to show a finer difference.
 _SIZES, _REWORDING = (60, 1000), (0.48, 0.75)
-# An island is held together by links this far above "related", and few of its links leave it.
-_BRIDGE, _APART = 0.15, 0.25
-_FEWEST_STRAYS, _ITEMS_PER_STRAY = 5, 2500
-_LINKS = 512
-# One item says less than an island does, so it must be still less like its cluster to be alien.
-_ALONE = 0.8
 
 
 def diffuse(graph: csr_array, rng: np.random.Generator) -> tuple[Floats, float]:
@@ -59,47 +53,3 @@ def join_rewordings(vectors: Floats, labels: Ints) -> Ints:
         if len(alike):
             target[cluster] = alike[0]
     return renumbered(target[labels])
-
-
-def part_strays(
-    graph: csr_array, vectors: Floats, labels: Ints, space: Space, share: float
-) -> tuple[Ints, Bools]:
-    """Give new labels, after the others, to islands that are unrelated to their cluster.
-
-    A hierarchy must put them somewhere, and they would be coded with a theme that is not theirs.
-    An island stays if it has this `share` of its cluster. Also mark the items of smaller or looser
-    islands that have nothing at all in common with their cluster.
-    """
-    links = graph.tocoo()
-    a, b = (ends[labels[links.row] == labels[links.col]] for ends in (links.row, links.col))
-    blocks = (slice(n, n + _LINKS) for n in range(0, len(a) + 1, _LINKS))
-    cosines = np.concatenate([np.einsum("ij,ij->i", vectors[a[n]], vectors[b[n]]) for n in blocks])
-    bridges = cosines > space.related + _BRIDGE
-    islands = _islands(a[bridges], b[bridges], len(labels))
-    sizes, ones = np.bincount(islands), np.ones(len(labels))
-    homes = labels[np.unique(islands, return_index=True)[1]]
-    leaving = links.data * (islands[links.row] != islands[links.col])
-    apart = np.bincount(islands[links.row], leaving) < _APART * np.bincount(
-        islands[links.row], links.data
-    )
-    own = group_sums(vectors, islands, ones, len(sizes))
-    rest = group_sums(vectors, labels, ones, int(labels.max()) + 1)[homes] - own
-    likeness = (unit(own) * unit(rest)).sum(axis=1)
-    minor = sizes < share * np.bincount(labels)[homes]
-    fewest = max(_FEWEST_STRAYS, len(labels) / _ITEMS_PER_STRAY)
-    stray = minor & apart & (likeness < space.related) & (fewest <= sizes)
-    alien = minor & ~stray & (likeness < space.unrelated * np.where(sizes > 1, 1, _ALONE))
-    return renumbered(np.where(stray[islands], labels.max() + 1 + islands, labels)), alien[islands]
-
-
-def _islands(a: Ints, b: Ints, size: int) -> Ints:
-    """Number the connected parts of a graph whose links run both ways.
-
-    SciPy's routine takes longer to import than a thousand texts take to cluster.
-    """
-    roots = np.arange(size)
-    while (roots[a] != roots[b]).any():
-        np.minimum.at(roots, roots[a], roots[b])
-        while (roots != roots[roots]).any():
-            roots = roots[roots]
-    return renumbered(roots)
