@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import connected_components
 import polytheme as pt
 from polytheme.arrays import unit
 from polytheme.clustering import anchors, fit
+from polytheme.clustering.cues import learn_cues
 from polytheme.clustering.islands import _components
 
 TEXTS, SUBJECTS = entangled()
@@ -128,3 +129,11 @@ def test_a_small_tight_subject_is_not_torn_apart_by_anchors():
     result = pt.find_themes([*entangled(1100)[0], *wasps])
     own = set.intersection(*map(set, result.labels[-10:]))
     assert [theme.count for theme in result.themes if theme.id in own] == [10]
+
+
+def test_a_common_word_is_no_cue_for_a_rare_subject_that_happens_to_use_it():
+    """Two clusters along two axes. The second's only common word points along a third."""
+    axes, uses = np.eye(3, dtype=np.float32), csr_array(np.eye(2, dtype=np.float32)[[0, 0, 1, 1]])
+    table = learn_cues(axes[[0, 2]], uses, axes[[0, 0, 1, 1]], uses.toarray(), 0.4, 1)
+    assert table[0, 0] > 0.5
+    assert not table[1].any()

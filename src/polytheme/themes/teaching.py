@@ -8,6 +8,7 @@ import numpy as np
 from polytheme.arrays import Floats, Ints, group_sums
 from polytheme.clustering.cues import learn_cues
 from polytheme.clustering.fit import fit_scorer
+from polytheme.clustering.graph import centre
 from polytheme.clustering.layers import Layer, score
 from polytheme.clustering.scorer import Scorer
 from polytheme.language.vocabulary import Vocabulary
@@ -28,8 +29,9 @@ def with_cues(scorer: Scorer, sample: Sample, words: Vocabulary | None, blur: fl
     """Return a scorer's layer. If its clusters blur, the words that name them count too."""
     if not (words and blur and words.stems and scorer.votes.shape[1]):
         return Layer(scorer)
-    memberships = scorer.score(sample.read.vectors)[0]
-    table = learn_cues(words.vectors, words.uses, memberships, Rule().threshold, blur)
+    vectors = sample.read.vectors
+    centred, memberships = centre(vectors, vectors), scorer.score(vectors)[0]
+    table = learn_cues(words.vectors, words.uses, centred, memberships, Rule().threshold, blur)
     rows = zip(words.stems, table, strict=True)
     return Layer(scorer, cues={stem: row for stem, row in rows if row.any()})
 
