@@ -5,13 +5,14 @@ python benchmarks/peer_quality.py DATA
 For each set, a peer gets the best of its variants and of several thresholds on its scores.
 """
 
+import json
 import subprocess
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from sets import SEVERAL, SINGLE, heading, labelled, parser, row
+from sets import GROUPS, heading, labelled, parser, row
 from speed import HERE, VENV, install_peers
 
 import polytheme as pt
@@ -30,23 +31,25 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--peers", type=Path, default=VENV)
     args = options.parse_args()
-    names, kappas = SEVERAL + SINGLE, defaultdict(lambda: defaultdict(float))
+    sets = {name: labelled(args.data, name) for names in GROUPS.values() for name in names}
+    kappas = defaultdict(lambda: defaultdict(float))
     with tempfile.TemporaryDirectory() as out:
-        paths = [args.data / f"{name}.jsonl" for name in names]
+        paths = [Path(out, f"{name}.json") for name in sets]
+        for path, texts_and_codes in zip(paths, sets.values(), strict=True):
+            path.write_text(json.dumps(texts_and_codes))
         command = [install_peers(args.peers), HERE / "peer_themes.py", out, *paths]
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-        for name in names:
-            codes = labelled(args.data, name)[1]
+        for name, (_, codes) in sets.items():
             with np.load(Path(out, f"{name}.npz")) as tables:
                 for key in tables:
-                    own = kappas[tuple(key.split("|")[:2])]
-                    own[name] = max(own[name], best_kappa(codes, tables[key]))
+                    peer = kappas[tuple(key.split("|")[:2])]
+                    peer[name] = max(peer[name], best_kappa(codes, tables[key]))
     heading("set", *(", ".join(key) for key in sorted(kappas)))
     columns = [kappas[key] for key in sorted(kappas)]
-    for title, group in {"several themes a text": SEVERAL, "one theme a text": SINGLE}.items():
+    for title, group in GROUPS.items():
         for name in group:
-            row(name, *(own[name] for own in columns))
-        row(f"**mean, {title}**", *(np.mean([own[name] for name in group]) for own in columns))
+            row(name, *(peer[name] for peer in columns))
+        row(f"**mean, {title}**", *(np.mean([peer[name] for name in group]) for peer in columns))
 
 
 if __name__ == "__main__":

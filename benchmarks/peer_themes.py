@@ -48,6 +48,6 @@ def scores(texts: list[str], count: int) -> dict[str, np.ndarray]:
 
 out, *paths = map(Path, sys.argv[1:])
 for path in paths:
-    rows = [json.loads(line) for line in path.read_bytes().splitlines()]
-    codes = {code for row in rows for code in row["labels"]}
-    np.savez_compressed(out / path.stem, **scores([row["text"] for row in rows], len(codes)))
+    texts, codes = json.loads(path.read_text())
+    count = len({code for labels in codes for code in labels})
+    np.savez_compressed(out / path.stem, **scores(texts, count))

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import random
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,19 @@ from pathlib import Path
 
 import polytheme as pt
 
+FEEDBACK = [
+    "multi_app_reviews",
+    "multi_mabsa_phone",
+    "multi_memd_clothing",
+    "multi_nhs_fft_community",
+    "multi_oats_coursera",
+    "multi_oats_finefood",
+    "multi_oats_hotels",
+    "multi_sad_stressors",
+    "multi_semeval16_laptop",
+    "multi_sentihood",
+    "single_nhs_phase1",
+]
 SEVERAL = [
     "multi_anes_candidate_likes",
     "multi_anes_important_issues",
@@ -24,6 +38,8 @@ SINGLE = [
     "single_stackoverflow",
     "single_tweet",
 ]
+GROUPS = {"feedback": FEEDBACK, "several themes a text": SEVERAL, "one theme a text": SINGLE}
+FEEDBACK_ROWS = 1500
 
 
 def parser(description: str) -> argparse.ArgumentParser:
@@ -37,7 +53,11 @@ def records(data: Path, name: str) -> list[dict]:
 
 
 def labelled(data: Path, name: str) -> tuple[list[str], list[list[str]]]:
+    """Return a set's texts and their codes. A feedback set gives 1,500 rows that have a code."""
     rows = records(data, name)
+    if name in FEEDBACK:
+        rows = [row for row in rows if row["labels"]]
+        rows = random.Random(0).sample(rows, min(len(rows), FEEDBACK_ROWS))
     return [row["text"] for row in rows], [row["labels"] for row in rows]
 
 
