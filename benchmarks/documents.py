@@ -5,17 +5,21 @@ python benchmarks/documents.py DATA
 
 import tempfile
 import time
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import mean, median
 
+import numpy as np
 from sets import code_count, encoding_once, heading, labelled, parser, row
 
 import polytheme as pt
-from polytheme.clustering.classic import as_cosines, run_classic
+from polytheme.choices import DOCUMENT_METHODS, SIMILARITIES
+from polytheme.clustering.classic import cluster_classic
+from polytheme.clustering.points import Points
 from polytheme.concepts.counting import read_concepts
 from polytheme.concepts.pairs import all_pairs
-from polytheme.options import DOCUMENT_METHODS, SIMILARITIES
+from polytheme.settings import Settings
 
 SETS = ["docs_20ng", "docs_reuters"]
 TIMED = 30
@@ -42,8 +46,11 @@ def clusterings(name: str, texts: list[str], codes: list[list[str]]) -> None:
     count, concepts = code_count(codes), list(read_concepts(texts))
     heading(f"{name}: F, entropy, kappa", *DOCUMENT_METHODS[1:])
     for similarity in SIMILARITIES:
-        cosines = as_cosines(all_pairs(concepts, similarity))
-        parts = (run_classic(method, cosines, count, 0) for method in DOCUMENT_METHODS[1:])
+        # These methods read only the similarities, so the points need no vectors.
+        points = Points.of(np.empty((len(concepts), 0)))
+        points = replace(points, similarity=all_pairs(concepts, similarity))
+        methods = (Settings(method=method, documents=True) for method in DOCUMENT_METHODS[1:])
+        parts = (cluster_classic(points, count, settings) for settings in methods)
         labels = ([(n,) for n in own.memberships.argmax(axis=1).tolist()] for own in parts)
         row(similarity, *(cell(scores(codes, own)) for own in labels))
     for title, given in (("the default, k given", count), ("the default, automatic", None)):

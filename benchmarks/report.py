@@ -21,12 +21,12 @@ from playwright.sync_api import sync_playwright
 
 import polytheme as pt
 from polytheme.findings import Column, study
+from polytheme.model.coding import stack
 from polytheme.output import pages, records, workbook
 from polytheme.output.folder import as_writer
 from polytheme.reading.packed import Packed
 from polytheme.reading.table import Table
 from polytheme.reading.values import Rows
-from polytheme.themes.coding import stack
 
 FITTED, THEMES = 2000, 30
 CHANGE = """([id, value, event]) => {
@@ -42,15 +42,15 @@ def repeated(data: Path, rows: int) -> pt.Result:
     lines = (data / "speed_100k.jsonl").read_bytes().splitlines()[:FITTED]
     fitted = pt.find_themes([json.loads(line)["text"] for line in lines], n_themes=THEMES)
     copies = -(-rows // FITTED)
-    firsts = np.arange(copies)[:, None] * fitted._coding.texts.shape[0]
+    firsts = np.arange(copies)[:, None] * fitted.coding.texts.shape[0]
     return replace(
         fitted,
-        _rows=Rows(
+        rows=Rows(
             tuple(f"{fitted.texts[n % FITTED]} #{n}" for n in range(rows)),
-            fitted._rows.distinct * copies,
-            (firsts + fitted._rows.places).ravel()[:rows],
+            fitted.rows.distinct * copies,
+            (firsts + fitted.rows.places).ravel()[:rows],
         ),
-        _coding=stack([fitted._coding] * copies),
+        coding=stack([fitted.coding] * copies),
     )
 
 

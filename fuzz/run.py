@@ -11,7 +11,7 @@ import atheris
 with atheris.instrument_imports(include=["polytheme"]):
     from targets import TARGETS
 
-    import polytheme.themes.model  # noqa: F401
+    import polytheme.model.codeframe  # noqa: F401
 
 atheris.Setup([sys.argv[0], *sys.argv[2:]], TARGETS[sys.argv[1]])
 atheris.Fuzz()

@@ -1,12 +1,15 @@
 import csv
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import polytheme as pt
+from polytheme.api import find
 from polytheme.encoding.bert import Bert
+from polytheme.settings import Settings
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -30,6 +33,12 @@ def scratch(tmp_path, monkeypatch):
     """Work in an empty folder that has the examples."""
     monkeypatch.chdir(tmp_path)
     shutil.copytree(EXAMPLE.parent, "examples")
+
+
+@pytest.fixture
+def use_settings(monkeypatch):
+    """Return a function that makes `find_themes` use other numbers than the defaults."""
+    return lambda **changes: monkeypatch.setattr(find, "Settings", partial(Settings, **changes))
 
 
 @pytest.fixture

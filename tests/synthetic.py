@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from polytheme.api.model import Result
+from polytheme.model.codeframe import Codeframe
+from polytheme.model.coder import Coder
+from polytheme.model.coding import Coding
+from polytheme.model.theme import Theme
 from polytheme.reading.values import Rows
-from polytheme.themes.coder import Coder
-from polytheme.themes.coding import Coding
-from polytheme.themes.model import Model
-from polytheme.themes.result import Result
-from polytheme.themes.theme import Theme
 
 
 def make_result(names, rows, examples=None):
@@ -36,7 +36,7 @@ def make_result(names, rows, examples=None):
         np.array(owners, np.int64),
         np.array(spans, np.int64).reshape(-1, 2),
     )
-    model = Model(themes, (), Coder(None), (), max(names, default=0))
+    model = Codeframe(Coder(None), themes, last_id=max(names, default=0))
     return Result(model, Rows(texts, list(texts), np.arange(len(rows))), coding)
 
 

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 import polytheme as pt
 from polytheme.arrays import unit
-from polytheme.clustering import anchors, fit
+from polytheme.clustering import anchors
 from polytheme.clustering.cues import learn_cues
 from polytheme.clustering.islands import _components
 
@@ -29,10 +29,9 @@ def id_of(result, word):
     return next(theme.id for theme in result.themes if word in theme.name)
 
 
-def test_anchors_and_cues_agree_better_with_the_subjects(found, monkeypatch):
+def test_anchors_and_cues_agree_better_with_the_subjects(found, use_settings):
     assert_valid(found, len(TEXTS))
-    monkeypatch.setattr(fit, "_BLURRED", 0)
-    monkeypatch.setattr(fit, "_DISTINCT", 0.1)
+    use_settings(anchors=False, cues=False)
     plain = pt.find_themes(TEXTS, 6)
     with_them, without = (pt.metrics.kappa(SUBJECTS, own.labels) for own in (found, plain))
     assert with_them > max(0.7, without + 0.1)
@@ -54,7 +53,7 @@ def test_the_scores_of_one_statement_still_sum_to_at_most_one(found):
 
 
 def test_distinct_subjects_get_no_cues():
-    assert not pt.find_themes(complaints(400)[0]).model.coder.layers[0].cues
+    assert not pt.find_themes(complaints(400)[0]).codeframe.coder.layers[0].cues
 
 
 def test_order_batches_and_saving_change_nothing(found, tmp_path):
@@ -67,7 +66,7 @@ def test_order_batches_and_saving_change_nothing(found, tmp_path):
 
 
 def test_a_word_of_one_text_is_no_cue():
-    cues = pt.find_themes([*TEXTS, "The sommelier and the wine"], 6).model.coder.layers[0].cues
+    cues = pt.find_themes([*TEXTS, "The sommelier and the wine"], 6).codeframe.coder.layers[0].cues
     assert "wine" in cues
     assert "sommelier" not in cues
 

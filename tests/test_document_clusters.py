@@ -6,7 +6,7 @@ from commands import read_csv, run, run_json, write_csv
 from corpora import TOPICS, UNRELATED, articles, assert_same_coding, assert_valid
 
 import polytheme as pt
-from polytheme.concepts import passages
+from polytheme.segments import passage_segmenter
 
 TEXTS, SUBJECTS = articles(36)
 
@@ -41,7 +41,7 @@ def test_the_model_repeats_the_fit_in_any_order_and_after_saving(clusters, tmp_p
 
 
 def test_a_subject_that_comes_after_long_boilerplate_is_found(monkeypatch):
-    monkeypatch.setattr(passages, "_BUDGET", 0)
+    monkeypatch.setattr(passage_segmenter, "_BUDGET", 0)
     preamble = " ".join(f"Clause {n} of this notice applies to every reader." for n in range(60))
     result = pt.cluster_documents([f"{preamble}\n\n{text}" for text in TEXTS], 3)
     assert pt.metrics.kappa(SUBJECTS, result.labels) == 1

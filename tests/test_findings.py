@@ -11,7 +11,7 @@ from synthetic import from_marks, make_result, stay
 from polytheme import InputError
 from polytheme.findings import Column, Earlier, study, wording
 from polytheme.findings.estimates import mean_gaps, plain_shares, share_gaps, shares, tally
-from polytheme.themes.theme import Net
+from polytheme.model.theme import Net
 
 START = date(2025, 1, 1)
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from polytheme.choices import ASPECTS
 from polytheme.encoding.bert import open_bert
 from polytheme.encoding.encoder import open_encoder
 from polytheme.language.analysis import analyse
@@ -14,7 +15,6 @@ from polytheme.language.parser import decode_tree
 from polytheme.language.phrases import find_phrases
 from polytheme.language.sentences import MAX_BYTES, split_sentences
 from polytheme.language.tree import Tree
-from polytheme.options import ASPECTS
 from polytheme.progress import silent
 
 PROSE = (

@@ -3,8 +3,10 @@ import pytest
 from corpora import assert_same_coding, assert_valid, complaints
 
 import polytheme as pt
-from polytheme.clustering.rivals import run_rival
-from polytheme.options import ASPECTS, METHODS
+from polytheme.choices import ASPECTS, METHODS
+from polytheme.clustering.points import Points
+from polytheme.clustering.rivals import cluster_rival
+from polytheme.settings import Settings
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -41,7 +43,9 @@ def test_isodata_splits_and_joins_towards_the_true_number(groups, asked):
     points = 10 * np.eye(groups)[labels] + np.random.default_rng(0).normal(
         0, 0.3, (len(labels), groups)
     )
-    found = run_rival("isodata", points, asked, 0).memberships.argmax(axis=1)
+    found = cluster_rival(Points.of(points), asked, Settings(method="isodata")).memberships.argmax(
+        axis=1
+    )
     assert pt.metrics.purity(labels, found) == 1
     assert len(set(found)) == groups
 

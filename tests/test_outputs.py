@@ -13,14 +13,14 @@ from openpyxl.utils.escape import unescape
 from synthetic import from_marks, make_result, stay
 
 from polytheme.errors import OutputError
-from polytheme.files import write_whole
 from polytheme.findings import Column, Earlier, study
+from polytheme.model.theme import Net, Theme
 from polytheme.output import workbook
 from polytheme.output.records import to_json, write_coded
 from polytheme.output.terminal import listing
 from polytheme.reading.packed import Packed
 from polytheme.reading.table import Table
-from polytheme.themes.theme import Net, Theme
+from polytheme.writing import write_whole
 
 NETS = [Net("either", (4, 7), 3)]
 HERONS = Theme(10, "herons", 3, (), (), (), ("We saw a heron",))

@@ -9,9 +9,9 @@ from playwright.sync_api import expect, sync_playwright
 from synthetic import from_marks, make_result, stay
 
 from polytheme.findings import Column, Earlier, study
+from polytheme.model.theme import Net, Theme
 from polytheme.output.pages import mining_page, notebook_html, summary_page, themes_page
 from polytheme.summaries.results import Citation, Lead, Mined, Summary
-from polytheme.themes.theme import Net, Theme
 
 HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>\"'&amp;{{7*7}}"
 PRIVATE = "guest@example.com or 202-555-0123"

@@ -17,11 +17,11 @@ from corpora import TOPICS, assert_same_coding, assert_valid, complaints
 from distributed import Client
 
 import polytheme as pt
-from polytheme.cli import cluster as cluster_command
 from polytheme.encoding import bert
+from polytheme.fitting.sample import mark_sample
 from polytheme.language import analysis, parsing
 from polytheme.reading.values import read_rows
-from polytheme.themes import sample
+from polytheme.workers import client as connecting
 
 pytestmark = pytest.mark.usefixtures("scratch")
 RARE = [
@@ -35,21 +35,21 @@ ROWS = read_rows(TEXTS)
 SEED = next(
     seed
     for seed in range(100)
-    for drawn in [sample.choose_sample(ROWS.distinct, ROWS.copies, seed, 100)]
+    for drawn in [mark_sample(ROWS.distinct, ROWS.copies, seed, 100)]
     if not any(drawn[ROWS.distinct.index(text)] for text in RARE)
 )
 
 
 @pytest.fixture
-def small_samples(monkeypatch):
-    monkeypatch.setattr(sample, "_FEWEST_TEXTS", 40)
+def small_samples(monkeypatch, use_settings):
+    use_settings(sample_sizes=(40, 20_000))
     monkeypatch.setattr(analysis, "_BATCH_TEXTS", 128)
 
 
 def test_a_theme_too_rare_for_the_sample_is_found_in_what_is_left(small_samples):
     result = pt.find_themes(TEXTS, seed=SEED)
     assert_valid(result, len(TEXTS))
-    assert result.model.coder.layers[-1].kind == "rest"
+    assert result.codeframe.coder.layers[-1].kind == "rest"
     (labels,) = set(result.labels[400:406])
     assert [(t.count, t.objects[0]) for t in result.themes if t.id in labels] == [(6, "nest")]
     assert_same_coding(result, result.model.assign(TEXTS))
@@ -191,7 +191,7 @@ def test_the_manuals_commands_run(client, answers):
 
 
 def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
-    monkeypatch.setattr(cluster_command, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(connecting, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 import polytheme as pt
 from polytheme.language import analysis
-from polytheme.themes import sample
 
 
 def test_the_example_has_its_subjects_as_themes(hotel, answers):
@@ -54,8 +53,8 @@ def test_new_texts_are_coded_and_off_topic_ones_are_not(hotel):
     assert result.status[1:] == ("uncoded",) * 12
 
 
-def test_texts_outside_the_sample_take_the_same_route(monkeypatch):
-    monkeypatch.setattr(sample, "_FEWEST_TEXTS", 100)
+def test_texts_outside_the_sample_take_the_same_route(monkeypatch, use_settings):
+    use_settings(sample_sizes=(100, 20_000))
     monkeypatch.setattr(analysis, "_BATCH_TEXTS", 64)
     texts, subjects = complaints(300)
     result = pt.find_themes(texts, 4)

@@ -19,7 +19,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from polytheme.encoding.bert import open_bert
 from polytheme.encoding.builder import Builder
-from polytheme.encoding.graph import PARSER_LAYERS
+from polytheme.encoding.onnx_graph import PARSER_LAYERS
 from polytheme.language.parser import FLAG_COUNT, RELATIONS, TAGS, Parser, case_flags
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"

@@ -17,20 +17,18 @@ from polytheme.errors import (
 
 if TYPE_CHECKING:
     from polytheme import metrics
+    from polytheme.api.find import cluster_documents, code_files, find_themes
+    from polytheme.api.model import Model, Result, load
     from polytheme.clustering.frecca import frecca
     from polytheme.concepts.index import ConceptIndex
     from polytheme.concepts.matches import Match
-    from polytheme.documents.cluster import cluster_documents
     from polytheme.encoding.memory import remembering
-    from polytheme.find import find_themes
+    from polytheme.model.theme import Net, Theme
+    from polytheme.result.coded_rows import Evidence
     from polytheme.similarity.compare import compare, compare_all
     from polytheme.summaries.mine import mine
     from polytheme.summaries.results import Mined, Summary
     from polytheme.summaries.summarize import summarize
-    from polytheme.themes.model import Model, load
-    from polytheme.themes.result import Evidence, Result
-    from polytheme.themes.theme import Net, Theme
-    from polytheme.workers.run import code_files
 
 __all__ = [
     "CollapseError",
@@ -68,21 +66,21 @@ __version__ = "0.3.0"
 # These load on first use, so that importing the package and `--help` stay quick.
 _HOMES = {
     "ConceptIndex": "concepts.index",
-    "Evidence": "themes.result",
+    "Evidence": "result.coded_rows",
     "Match": "concepts.matches",
     "Mined": "summaries.results",
-    "Model": "themes.model",
-    "Net": "themes.theme",
-    "Result": "themes.result",
+    "Model": "api.model",
+    "Net": "model.theme",
+    "Result": "api.model",
     "Summary": "summaries.results",
-    "Theme": "themes.theme",
-    "cluster_documents": "documents.cluster",
-    "code_files": "workers.run",
+    "Theme": "model.theme",
+    "cluster_documents": "api.find",
+    "code_files": "api.find",
     "compare": "similarity.compare",
     "compare_all": "similarity.compare",
-    "find_themes": "find",
+    "find_themes": "api.find",
     "frecca": "clustering.frecca",
-    "load": "themes.model",
+    "load": "api.model",
     "mine": "summaries.mine",
     "remembering": "encoding.memory",
     "summarize": "summaries.summarize",

@@ -10,6 +10,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
+BLOCK = 2048  # rows that are scored at once, which bounds the memory that scoring takes
 _GRID = 2048
 
 

@@ -9,11 +9,13 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from polytheme.arrays import Floats, Ints, unit
-from polytheme.clustering.fit import fit_scorer
 from polytheme.clustering.frecca import frecca
-from polytheme.errors import check_choice, check_count
-from polytheme.options import DETAILS
-from polytheme.themes.coding import Rule
+from polytheme.clustering.points import Points
+from polytheme.clustering.prototypes import fit_scorer
+from polytheme.clustering.relational import cluster_relational
+from polytheme.errors import check_count
+from polytheme.model.scoring import Rule
+from polytheme.settings import Settings
 
 
 def _seed(random_state: Any) -> int:
@@ -97,11 +99,10 @@ class ThemeClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         """Cluster the rows of X."""
         if self.n_clusters is not None:
             check_count("n_clusters", self.n_clusters, 1)
-        check_choice("detail", self.detail, DETAILS)
+        settings = Settings(_seed(self.random_state), self.detail)
         vectors = unit(validate_data(self, X, dtype=np.float64))
-        rows, seed = np.arange(len(vectors)), _seed(self.random_state)
-        ones = np.ones_like(rows)
-        self.scorer_, _ = fit_scorer(vectors, rows, ones, self.n_clusters, self.detail, seed)
+        partition = cluster_relational(Points.of(vectors), self.n_clusters, settings)
+        self.scorer_ = fit_scorer(partition, settings)
         self.memberships_ = self.scorer_.score(vectors)[0]
         self.labels_ = self._label(self.memberships_)
         return self

@@ -9,12 +9,11 @@ from multiprocessing import get_context
 from typing import Any
 
 from polytheme import metrics
-from polytheme.documents.cluster import cluster_documents
+from polytheme.api.find import cluster_documents, find_themes
+from polytheme.api.model import Result
+from polytheme.choices import DOCUMENT_METHODS, METHODS, MOST_THEMES
 from polytheme.errors import CollapseError, InputError, check_choice
-from polytheme.find import find_themes
-from polytheme.options import DOCUMENT_METHODS, METHODS, MOST_THEMES
 from polytheme.progress import Progress
-from polytheme.themes.result import Result
 
 
 def evaluate(

@@ -7,10 +7,7 @@ from typing import Any
 import click
 
 from polytheme import __version__
-from polytheme.cli import options as shared
-from polytheme.cli.options import PATH, one_of
-from polytheme.errors import PolythemeError
-from polytheme.options import (
+from polytheme.choices import (
     ASPECTS,
     DOCUMENT_METHODS,
     METHODS,
@@ -18,6 +15,9 @@ from polytheme.options import (
     SUMMARY_METHODS,
     THETA,
 )
+from polytheme.cli import options as shared
+from polytheme.cli.options import PATH, one_of
+from polytheme.errors import PolythemeError
 from polytheme.safe import printable
 
 
@@ -67,7 +67,7 @@ def themes(cluster: str | None, **options: Any) -> None:
       polytheme themes export.xlsx --group region --out results
     """
     if cluster is not None:
-        from polytheme.cli.cluster import run_on_cluster
+        from polytheme.cli.on_workers import run_on_cluster
 
         return run_on_cluster(cluster, None, options)
     from polytheme.cli.themes import run_themes
@@ -89,7 +89,7 @@ def apply(model: Path, cluster: str | None, **options: Any) -> None:
       polytheme apply results new.xlsx --out new-results
     """
     if cluster is not None:
-        from polytheme.cli.cluster import run_on_cluster
+        from polytheme.cli.on_workers import run_on_cluster
 
         return run_on_cluster(cluster, model, options)
     from polytheme.cli.themes import run_apply

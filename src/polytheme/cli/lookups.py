@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from polytheme.choices import DOCUMENT_METHODS, METHODS
 from polytheme.cli.console import notice, show
 from polytheme.cli.job import open_job
 from polytheme.cli.options import FILES, take
 from polytheme.errors import IndexFileError, InputError
-from polytheme.options import DOCUMENT_METHODS, METHODS
 from polytheme.output import citations
 from polytheme.output.folder import CHARTS, REPORT, SCORES, SUMMARY
 from polytheme.plurals import plural

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import click
 
-from polytheme.options import DETAILS, LANGUAGES
+from polytheme.choices import DETAILS, LANGUAGES
 
 Command: TypeAlias = Callable[..., None]
 Decorator: TypeAlias = Callable[[Command], Command]

@@ -6,19 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from polytheme.choices import MODEL_FILE
 from polytheme.cli.console import notice
-from polytheme.codebook.corrections import read_corrections
-from polytheme.codebook.editing import descends, revise
+from polytheme.editing.correct import correct
+from polytheme.editing.revise import descends, model_beside, revise
 from polytheme.errors import InputError
-from polytheme.find import model_beside
-from polytheme.options import MODEL_FILE
+from polytheme.model.codeframe import Codeframe
+from polytheme.model.file import read_model
 from polytheme.output.folder import CODEBOOK, CODED, WORKBOOK, Folder, digest
 from polytheme.plurals import plural
 from polytheme.progress import Progress
 from polytheme.reading.codebook import Entry, read_codebook
 from polytheme.reading.values import Rows, read_rows
-from polytheme.themes.model import Model, load
-from polytheme.themes.result import Result
+from polytheme.result.coded_rows import CodedRows, code_rows
+from polytheme.result.corrections import read_corrections
 
 _SKETCH = 64
 
@@ -27,7 +28,7 @@ class Task(NamedTuple):
     """How a command gets its themes when there is nothing to carry on from."""
 
     settings: dict[str, Any]  # all that decides them, as JSON
-    start: Model | Callable[[Rows, Sequence[Entry] | None], Result]
+    start: Codeframe | Callable[[Rows, Sequence[Entry] | None], CodedRows]
     codebook: Path | None = None
     corrections: Path | None = None
 
@@ -35,7 +36,7 @@ class Task(NamedTuple):
 class Outcome(NamedTuple):
     """A result, what to record of the run, and the earlier files to keep a copy of."""
 
-    result: Result
+    result: CodedRows
     run: dict[str, Any]
     keep: Sequence[str]
 
@@ -65,13 +66,13 @@ def carry_on(
             run["codebook"] = folder.record.get("codebook")
     keep = [MODEL_FILE] if folder and folder.record.get("edited") and not model else []
     run["edited"] = bool(model or entries or corrections)
-    if isinstance(task.start, Model):
+    if isinstance(task.start, Codeframe):
         model = model or task.start
     elif not (model := model or model_beside(task.codebook, entries, encoder)):
         result = task.start(rows, entries or None)
         if not corrections:
             return Outcome(result, run, keep)
-        model, entries = result.model, []
+        model, entries = result.codeframe, []
     model = _corrected(model, corrections, column, rows.distinct)
     if entries:
         if not descends(entries, model):
@@ -80,8 +81,8 @@ def carry_on(
                 "column and the examples, or code to it afresh with `themes` and another --out."
             )
         model = revise(model, entries, rows, task.settings.get("seed", 0))
-    result = model.code(rows, progress)
-    return Outcome(result if isinstance(task.start, Model) else result.refitted(), run, keep)
+    result = code_rows(model, rows, progress)
+    return Outcome(result if isinstance(task.start, Codeframe) else result.refitted(), run, keep)
 
 
 def _hashes(rows: Rows) -> Iterator[int]:
@@ -90,7 +91,7 @@ def _hashes(rows: Rows) -> Iterator[int]:
 
 def _earlier_model(
     folder: Folder, run: dict[str, Any], rows: Rows, entries: Sequence[Entry], encoder: Any
-) -> Model | None:
+) -> Codeframe | None:
     record, sketch = folder.record, folder.record.get("texts", [])
     same_texts = 2 * len(set(sketch).intersection(_hashes(rows))) >= len(sketch) > 0
     if not same_texts or not (folder.path / MODEL_FILE).is_file():
@@ -103,11 +104,13 @@ def _earlier_model(
     if record.get("settings") == run["settings"] and (
         record.get("edited") or any(map(folder.edited, names))
     ):
-        return load(folder.path / MODEL_FILE, encoder)
+        return read_model(folder.path / MODEL_FILE, encoder)
     return None
 
 
-def _corrected(model: Model, paths: Sequence[Path], column: str, texts: Sequence[str]) -> Model:
+def _corrected(
+    model: Codeframe, paths: Sequence[Path], column: str, texts: Sequence[str]
+) -> Codeframe:
     corrections: dict[str, set[int]] = {}
     for path in dict.fromkeys(path.resolve() for path in paths):
         own = read_corrections(path, model, column, texts)
@@ -118,4 +121,4 @@ def _corrected(model: Model, paths: Sequence[Path], column: str, texts: Sequence
             )
         corrections |= own
         notice(f"{path.name}: {plural(len(own), 'corrected answer')}")
-    return model.correct(corrections) if corrections else model
+    return correct(model, corrections) if corrections else model

@@ -5,20 +5,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from polytheme.cli.coding import Breakdowns, code_questions
+from polytheme.api.find import cluster_documents, find_themes
+from polytheme.api.model import Result
+from polytheme.choices import MODEL_FILE
 from polytheme.cli.console import notice
+from polytheme.cli.delivery import Breakdowns, code_questions
 from polytheme.cli.job import Job, open_job
 from polytheme.cli.options import BREAKDOWNS, EDITS, FILES, take
 from polytheme.cli.rerun import Task
+from polytheme.editing.revise import model_beside
 from polytheme.errors import InputError
-from polytheme.find import find_themes, model_beside
-from polytheme.options import MODEL_FILE
+from polytheme.model.file import read_model
 from polytheme.output.folder import CODEBOOK, Folder, digest, model_file
 from polytheme.reading.codebook import Entry, read_codebook
 from polytheme.reading.table import listed
 from polytheme.reading.values import Rows
-from polytheme.themes.model import load
-from polytheme.themes.result import Result
 
 
 @contextmanager
@@ -58,8 +59,6 @@ def run_themes(options: dict[str, Any]) -> None:
 
 def run_documents(options: dict[str, Any]) -> None:
     """Cluster each column's documents. One file alone is parted into its paragraphs or lines."""
-    from polytheme.documents.cluster import cluster_documents
-
     with _coding(options, whole=len(options["inputs"]) > 1) as (job, tasks):
 
         def start(texts: Rows, entries: Sequence[Entry] | None) -> Result:
@@ -78,7 +77,7 @@ def run_apply(path: Path, options: dict[str, Any]) -> None:
     files = [model_file(path)]
     if not files[0].exists():
         files = sorted(path.glob(f"*/{MODEL_FILE}")) or files
-    models = {file: load(file, options["encoder"]) for file in files}
+    models = {file: read_model(file, options["encoder"]) for file in files}
     if not options["codebook"]:
         for edited in filter(None, (Folder(file.parent).edited(CODEBOOK) for file in files)):
             notice(
@@ -87,7 +86,7 @@ def run_apply(path: Path, options: dict[str, Any]) -> None:
     first, *others = models.values()
     if others and not options["text"]:
         options["text"] = [model.question for model in models.values()]
-    whole = first.coder.reader is not None
+    whole = first.coder.segmenter.noun == "document"
     with _coding(options, usual=first.question, whole=whole) as (job, tasks):
         table = job.input.table
         for file, model in models.items():

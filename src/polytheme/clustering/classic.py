@@ -1,4 +1,4 @@
-"""The clusterers of the second paper. They take cosines: a square matrix with 1 on its diagonal."""
+"""The clusterers of the second paper, which work on a matrix of similarities."""
 
 from collections.abc import Callable
 
@@ -6,31 +6,35 @@ import numpy as np
 
 from polytheme.arrays import Floats, Ints
 from polytheme.clustering.kmeans import renumbered
-from polytheme.clustering.partition import Partition, pairs
+from polytheme.clustering.points import Partition, Points, pairs
+from polytheme.settings import Settings
 
 _NEIGHBOURS = 5
 _BISECTIONS = 12
 
 
-def as_cosines(similarity: Floats) -> Floats:
-    """Scale similarities that have no bound, so that each item's own is 1."""
+def _as_cosines(similarity: Floats) -> Floats:
+    """Scale similarities that have no bound, so that each item scores 1 against itself."""
     scale = np.maximum(np.diag(similarity), 1e-12) ** -0.5
     cosines: Floats = np.minimum(similarity * scale * scale[:, None], 1)
     np.fill_diagonal(cosines, 1)
     return cosines
 
 
-def run_classic(method: str, cosines: Floats, count: int, seed: int) -> Partition:
-    """Part items into `count` clusters, or as near to that as the method comes."""
+def cluster_classic(points: Points, count: int, settings: Settings) -> Partition:
+    """Part the points into `count` clusters, or as near to that as the method comes."""
+    assert points.similarity is not None
+    method, cosines = settings.method, _as_cosines(points.similarity)
     if len(cosines) < 2:
         labels: Ints = np.zeros(len(cosines), np.int64)
     elif method in ("ward", "complete"):
         labels = _agglomerate(cosines, method, count)
     else:
-        order = np.random.default_rng(seed).permutation(len(cosines))
+        order = np.random.default_rng(settings.seed).permutation(len(cosines))
         vote = _mean_link if method == "single-pass" else _neighbour_vote
         labels = _in_one_pass(cosines[np.ix_(order, order)], vote, count)[np.argsort(order)]
-    return Partition(np.eye(count, dtype=np.float32)[renumbered(labels)], pairs(len(cosines)))
+    memberships = np.eye(count, dtype=np.float32)[renumbered(labels)]
+    return Partition(points, memberships, pairs(len(cosines)))
 
 
 def _agglomerate(cosines: Floats, method: str, count: int) -> Ints:

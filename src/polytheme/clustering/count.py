@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from polytheme.arrays import Floats, Ints, group_sums
 from polytheme.clustering.hierarchy import Hierarchy
-from polytheme.clustering.spaces import Space
+from polytheme.clustering.points import Space
 
 # Per level of detail: a factor on the number of clusters, and the most clusters.
 DETAIL = {"coarse": (0.45, 25), "normal": (1, 200), "fine": (2.1, 400)}

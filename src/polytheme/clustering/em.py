@@ -14,7 +14,7 @@ _PRIOR_POWER = 0.9
 _BACKGROUND = 0.08
 
 
-def grade(graph: csr_array, labels: Ints) -> Floats:
+def fit_memberships(graph: csr_array, labels: Ints) -> Floats:
     """Turn a partition into items x clusters memberships. The rest of a row is background."""
     count = int(labels.max()) + 1
     step = csr_array(graph @ diags_array(1 / graph.sum(axis=1)))

@@ -12,6 +12,8 @@ from polytheme.errors import CollapseWarning, InputError, check_count
 
 MOST_CELLS = 100_000_000  # stored similarities: 10,000 items if dense
 MOST_MEMBERSHIPS = 20_000_000  # items x clusters x starts
+# At the published 0.85, one cluster swallows the others on most sets of sentences.
+SENTENCE_DAMPING = 0.95
 _RANK_STEPS = 2000
 # Two clusters are one when their memberships correlate this well.
 _DUPLICATE = 0.99

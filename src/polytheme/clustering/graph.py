@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from polytheme.arrays import Floats, Ints, unit
-from polytheme.clustering.spaces import Space
+from polytheme.clustering.points import Space
 
 _BLOCK = 256
 _SELF_LOOP = 0.3

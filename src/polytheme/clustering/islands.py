@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from polytheme.arrays import Bools, Floats, Ints, group_sums, unit
 from polytheme.clustering.kmeans import renumbered
-from polytheme.clustering.spaces import Space
+from polytheme.clustering.points import Space
 
 # An island is held together by links this far above "related", and few of its links leave it.
 _BRIDGE, _APART = 0.15, 0.25

@@ -9,17 +9,21 @@ from collections.abc import Callable
 import numpy as np
 
 from polytheme.arrays import Floats, Ints
-from polytheme.clustering.partition import Partition, pairs
+from polytheme.clustering.points import Partition, Points, pairs
+from polytheme.settings import Settings
 
 _ROUNDS = 100
 # Above about this, fuzzy c-means merges its centres in hundreds of dimensions.
 _FUZZINESS = 1.05
 _MIXTURE_DIMENSIONS = 50
 
+# Memberships, and the number of similarities that were computed.
+_Outcome = tuple[Floats, int]
 
-def _hard(labels: Ints, similarities: int) -> Partition:
+
+def _hard(labels: Ints, similarities: int) -> _Outcome:
     numbers = np.unique(labels, return_inverse=True)[1]
-    return Partition(np.eye(numbers.max() + 1)[numbers], similarities)
+    return np.eye(numbers.max() + 1)[numbers], similarities
 
 
 def _squared_distances(vectors: Floats, centres: Floats) -> Floats:
@@ -34,7 +38,7 @@ def _first_centres(vectors: Floats, count: int, seed: int) -> Floats:
     return np.asarray(kmeans_plusplus(vectors, count, random_state=seed)[0])
 
 
-def _kmeans(vectors: Floats, count: int, seed: int) -> Partition:
+def _kmeans(vectors: Floats, count: int, seed: int) -> _Outcome:
     from sklearn.cluster import KMeans
 
     runs = [KMeans(count, random_state=seed * 5 + n).fit(vectors) for n in range(5)]
@@ -42,7 +46,7 @@ def _kmeans(vectors: Floats, count: int, seed: int) -> Partition:
     return _hard(best.labels_, len(vectors) * count * sum(run.n_iter_ for run in runs))
 
 
-def _isodata(vectors: Floats, count: int, seed: int) -> Partition:
+def _isodata(vectors: Floats, count: int, seed: int) -> _Outcome:
     """K-means that drops tiny clusters, splits a wide one and joins two close ones each round."""
     centres, cost = _first_centres(vectors, count, seed), 0
     scale = vectors.var(axis=0).sum() / count
@@ -53,8 +57,10 @@ def _isodata(vectors: Floats, count: int, seed: int) -> Partition:
         sizes = np.bincount(distances.argmin(axis=1), minlength=len(centres))
         labels = distances[:, sizes >= smallest].argmin(axis=1)
         members = [vectors[labels == n] for n in np.unique(labels)]
-        centres = np.array([own.mean(axis=0) for own in members])
-        spreads = np.array([own.var(axis=0).sum() * (len(own) > 2 * smallest) for own in members])
+        centres = np.array([cluster.mean(axis=0) for cluster in members])
+        spreads = np.array(
+            [cluster.var(axis=0).sum() * (len(cluster) > 2 * smallest) for cluster in members]
+        )
         gaps = _squared_distances(centres, centres) + np.diag(np.full(len(centres), np.inf))
         a, b = np.unravel_index(gaps.argmin(), gaps.shape)
         if round_number >= _ROUNDS // 2 - 10:
@@ -73,7 +79,7 @@ def _isodata(vectors: Floats, count: int, seed: int) -> Partition:
     return _hard(labels, cost)
 
 
-def _fcm(vectors: Floats, count: int, seed: int) -> Partition:
+def _fcm(vectors: Floats, count: int, seed: int) -> _Outcome:
     centres, cost = _first_centres(vectors, count, seed), 0
     memberships = np.zeros((len(vectors), count))
     for _ in range(3 * _ROUNDS):
@@ -85,10 +91,10 @@ def _fcm(vectors: Floats, count: int, seed: int) -> Partition:
         centres = weights.T @ vectors / weights.sum(axis=0)[:, None]
         if np.abs(memberships - before).max() < 1e-4:
             break
-    return Partition(memberships, cost)
+    return memberships, cost
 
 
-def _mixture(vectors: Floats, count: int, seed: int) -> Partition:
+def _mixture(vectors: Floats, count: int, seed: int) -> _Outcome:
     from sklearn.decomposition import PCA
     from sklearn.mixture import GaussianMixture
 
@@ -96,10 +102,10 @@ def _mixture(vectors: Floats, count: int, seed: int) -> Partition:
         vectors
     )
     model = GaussianMixture(count, covariance_type="diag", random_state=seed).fit(reduced)
-    return Partition(model.predict_proba(reduced), len(vectors) * count * model.n_iter_)
+    return model.predict_proba(reduced), len(vectors) * count * model.n_iter_
 
 
-def _spectral(vectors: Floats, count: int, seed: int) -> Partition:
+def _spectral(vectors: Floats, count: int, seed: int) -> _Outcome:
     from sklearn.cluster import SpectralClustering
 
     neighbours = min(10, len(vectors))
@@ -109,7 +115,7 @@ def _spectral(vectors: Floats, count: int, seed: int) -> Partition:
     return _hard(model.fit_predict(vectors), pairs(len(vectors)))
 
 
-def _affinity(vectors: Floats, count: int, seed: int) -> Partition:
+def _affinity(vectors: Floats, count: int, seed: int) -> _Outcome:
     """Affinity propagation finds its own number of clusters."""
     from sklearn.cluster import AffinityPropagation
 
@@ -117,7 +123,7 @@ def _affinity(vectors: Floats, count: int, seed: int) -> Partition:
     return _hard(model.fit_predict(vectors), pairs(len(vectors)))
 
 
-RIVALS: dict[str, Callable[[Floats, int, int], Partition]] = {
+RIVALS: dict[str, Callable[[Floats, int, int], _Outcome]] = {
     "kmeans": _kmeans,
     "isodata": _isodata,
     "fcm": _fcm,
@@ -127,11 +133,12 @@ RIVALS: dict[str, Callable[[Floats, int, int], Partition]] = {
 }
 
 
-def run_rival(name: str, vectors: Floats, count: int, seed: int) -> Partition:
-    """Cluster vectors with one of the rivals."""
+def cluster_rival(points: Points, count: int, settings: Settings) -> Partition:
+    """Cluster the points' vectors with the rival that the settings name."""
+    vectors = points.vectors.astype(np.float64)
     if len(vectors) < 3 or count >= len(vectors):
-        return _hard(np.arange(len(vectors)) % count, 0)
+        return Partition(points, *_hard(np.arange(len(vectors)) % count, 0))
     with warnings.catch_warnings():
         # Copies and unconnected graphs are normal in text, and scikit-learn handles both.
         warnings.simplefilter("ignore", UserWarning)
-        return RIVALS[name](vectors.astype(np.float64), count, seed % 2**28)
+        return Partition(points, *RIVALS[settings.method](vectors, count, settings.seed % 2**28))

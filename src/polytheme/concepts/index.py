@@ -11,9 +11,9 @@ import numpy as np
 
 from polytheme.arrays import Floats
 from polytheme.concepts.counting import Concepts, read_concepts
+from polytheme.concepts.database import Id, Store
 from polytheme.concepts.formulas import length
 from polytheme.concepts.matches import Match, find_matches
-from polytheme.concepts.store import Id, Store
 from polytheme.encoding.encoder import open_encoder
 from polytheme.errors import InputError, LanguageWarning, check_choice
 from polytheme.language.english import foreign_language

@@ -9,8 +9,8 @@ import numpy as np
 
 from polytheme.arrays import Floats, Ints, runs
 from polytheme.concepts.counting import Concepts
+from polytheme.concepts.database import Id, Store, Stored
 from polytheme.concepts.formulas import length, prominence, rarity, uses
-from polytheme.concepts.store import Id, Store, Stored
 
 
 class ConceptMatch(NamedTuple):

@@ -95,7 +95,7 @@ def _download(name: str, revision: str | None) -> Path:
 def _build(published: Path, target: Path, source: str, origin: dict[str, str]) -> None:
     from safetensors.numpy import load_file
 
-    from polytheme.encoding.graph import CALIBRATION_TEXT, build_graph
+    from polytheme.encoding.onnx_graph import CALIBRATION_TEXT, build_graph
 
     with (published / "model.safetensors").open("rb") as weights:
         digest = hashlib.file_digest(weights, "sha256").hexdigest()

@@ -10,10 +10,8 @@ from scipy.sparse import csr_array
 
 from polytheme.arrays import Floats
 from polytheme.findings import estimates
-from polytheme.findings.columns import Column, Earlier, Parts, numbers, segments
 from polytheme.findings.estimates import Gaps, Shares, plain_shares, share_gaps, shares, tally
-from polytheme.findings.periods import periods
-from polytheme.findings.results import (
+from polytheme.findings.outcomes import (
     Breakdown,
     Comparison,
     Gap,
@@ -23,6 +21,8 @@ from polytheme.findings.results import (
     Share,
     Subject,
 )
+from polytheme.findings.periods import periods
+from polytheme.findings.variables import Column, Earlier, Parts, numbers, segments
 
 FEWEST = 10  # answers on each side of a test
 

@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from polytheme.arrays import Bools
-from polytheme.findings.columns import Column, Parts
+from polytheme.findings.variables import Column, Parts
 
 _MOST_PERIODS, _FEW_PERIODS, _ANSWERS_EACH = 24, 3, 30
 # Not strftime's, which follow the locale.

@@ -11,18 +11,18 @@ from scipy.sparse import csr_array, triu
 
 from polytheme.errors import InputError
 from polytheme.findings import comparisons as compare
-from polytheme.findings.columns import Column, Earlier, answer_weights
 from polytheme.findings.estimates import effective_size, shares, tally
-from polytheme.findings.results import Breakdown, Comparison, Rating, Subject, Weighting
-from polytheme.themes.result import Result
-from polytheme.themes.theme import Net, Theme
+from polytheme.findings.outcomes import Breakdown, Comparison, Rating, Subject, Weighting
+from polytheme.findings.variables import Column, Earlier, answer_weights
+from polytheme.model.theme import Net, Theme
+from polytheme.result.coded_rows import CodedRows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
     """Coded rows, their shares, and what differs between them."""
 
-    result: Result
+    result: CodedRows
     question: str
     noun: str  # "answer" or "document"
     wording: str | None  # the question in full
@@ -73,7 +73,7 @@ class Study:
 
 
 def study(
-    result: Result,
+    result: CodedRows,
     *,
     question: str,
     noun: str = "answer",
@@ -130,7 +130,7 @@ def study(
     )
 
 
-def _sample(result: Result, nets: Sequence[Net], weight: Column[float] | None) -> compare.Sample:
+def _sample(result: CodedRows, nets: Sequence[Net], weight: Column[float] | None) -> compare.Sample:
     place = {theme.id: n for n, theme in enumerate(result.themes)}
     named: list[tuple[str, int | None, tuple[int, ...]]] = [
         *((theme.name, theme.id, (theme.id,)) for theme in result.themes),

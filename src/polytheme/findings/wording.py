@@ -4,7 +4,7 @@ import math
 
 from polytheme.findings.comparisons import FEWEST
 from polytheme.findings.estimates import FALSE_DISCOVERIES
-from polytheme.findings.results import Comparison, Gap
+from polytheme.findings.outcomes import Comparison, Gap
 from polytheme.findings.studies import Study
 from polytheme.plurals import plural
 

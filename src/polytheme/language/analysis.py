@@ -30,8 +30,6 @@ class Analysis:
     # One entry per text:
     text_vectors: Floats
     text_tokens: Ints
-    # Where single words stand in for statements, their lemmas.
-    terms: Sequence[str] = ()
 
 
 def analyse(
@@ -47,8 +45,8 @@ def analyse(
             continue
         sentence = sentences[number]
         parts.append((owner, number, sentence.tokens))
-        own_vectors = sentence.vectors[-len(sentence.statements) :]
-        for (first, last), vector in zip(sentence.statements, own_vectors, strict=True):
+        statement_vectors = sentence.vectors[-len(sentence.statements) :]
+        for (first, last), vector in zip(sentence.statements, statement_vectors, strict=True):
             start, end = sentence.span(first, last)
             statements.append((owner, number, first, last, offset + start, offset + end))
             vectors.append(vector)

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from heapq import nsmallest
 from statistics import mode
 
+from polytheme.choices import LANGUAGES
 from polytheme.encoding.encoder import Encoder, EncoderChoice, open_encoder
 from polytheme.errors import InputError, check_choice
 from polytheme.language.sentences import clean
-from polytheme.options import LANGUAGES
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _JUDGED, _CHARACTERS = 400, 1000

@@ -11,10 +11,10 @@ from polytheme.arrays import Floats, Ints, from_grid, to_grid, unit
 from polytheme.encoding import memory
 from polytheme.encoding.bert import Bert
 from polytheme.encoding.encoder import Encoder
+from polytheme.language.clauses import cut_statements
 from polytheme.language.non_answers import is_non_answer
 from polytheme.language.parser import TAGS, mark_words, open_parser
 from polytheme.language.sentences import Span
-from polytheme.language.statements import cut_statements
 from polytheme.language.words import split_words
 from polytheme.progress import Progress
 

@@ -10,9 +10,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from polytheme.choices import MODEL_FILE
 from polytheme.errors import InputError, OutputError
-from polytheme.files import Writer, write_whole
-from polytheme.options import MODEL_FILE
+from polytheme.writing import Writer, write_whole
 
 CODED, WORKBOOK, CODEBOOK, REPORT = "coded.csv", "coded.xlsx", "codebook.csv", "report.html"
 SCORES, CHARTS, SUMMARY = "scores.json", "scores.svg", "summary.txt"

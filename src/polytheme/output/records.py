@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from polytheme.findings import Study, wording
-from polytheme.findings.results import Breakdown, Comparison, Share, Subject
+from polytheme.findings.outcomes import Breakdown, Comparison, Share, Subject
 from polytheme.output.pieces import json_pieces
 from polytheme.reading.table import Table, cell_text
+from polytheme.result.frames import added_names
 from polytheme.safe import inert
-from polytheme.themes.frames import added_names
 
 Record = dict[str, Any]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
 from polytheme.findings import Study, wording
-from polytheme.findings.results import Comparison
+from polytheme.findings.outcomes import Comparison
+from polytheme.model.codeframe import Codeframe
 from polytheme.plurals import plural
 from polytheme.safe import printable
-from polytheme.themes.model import Model
 
 _MOST_FINDINGS = 20
 # A name, an id or for a net None, the themes' ids, a count and a share.
@@ -23,7 +23,7 @@ def listing(study: Study, width: int) -> str:
     rows = [(s.name, s.id, s.themes, s.rows, s.share.value) for s in study.subjects]
     blocks = [
         [_headline(study), *_wrapped(wording.weights_note(study), width)],
-        _themes(rows, study.result.model, study.result.answers, width),
+        _themes(rows, study.result.codeframe, study.result.answers, width),
         [f"{words}: {count:,}" for words, count in others.items() if count],
         _findings("Findings", study, found, width),
         _findings("What moved", study, moved, width),
@@ -34,12 +34,12 @@ def listing(study: Study, width: int) -> str:
     return "\n\n".join(filter(None, map("\n".join, blocks)))
 
 
-def model_listing(model: Model, width: int) -> str:
+def model_listing(codeframe: Codeframe, width: int) -> str:
     """Return a model's themes as they were counted, where the rows are not at hand."""
-    answers = model.answers or 0
-    rows = [(t.name, t.id, (t.id,), t.count, t.count / max(answers, 1)) for t in model.themes]
+    answers = codeframe.answers or 0
+    rows = [(t.name, t.id, (t.id,), t.count, t.count / max(answers, 1)) for t in codeframe.themes]
     title = f"{plural(len(rows), 'theme')} in {plural(answers, 'answer')}. Shares are of all."
-    return "\n".join([title, "", *_themes(rows, model, answers, width)])
+    return "\n".join([title, "", *_themes(rows, codeframe, answers, width)])
 
 
 def _headline(study: Study) -> str:
@@ -52,11 +52,11 @@ def _headline(study: Study) -> str:
     )
 
 
-def _themes(rows: Sequence[_Row], model: Model, answers: int, width: int) -> Iterator[str]:
+def _themes(rows: Sequence[_Row], codeframe: Codeframe, answers: int, width: int) -> Iterator[str]:
     digits = max(len(f"{answers:,}"), len("count"))
     if rows:
         yield f" id  {'count':>{digits}}   share  theme"
-    examples = {theme.id: theme.examples for theme in model.themes}
+    examples = {theme.id: theme.examples for theme in codeframe.themes}
     for name, id, themes, count, share in rows:
         figures = f"{'net' if id is None else id:3}  {count:{digits},}  {share:6.1%}"
         if id is None:

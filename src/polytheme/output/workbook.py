@@ -14,7 +14,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from xlsxwriter.worksheet import Worksheet
 
 from polytheme.findings import Study, wording
-from polytheme.findings.results import Comparison
+from polytheme.findings.outcomes import Comparison
 from polytheme.output.records import coded_header, coded_rows
 from polytheme.plurals import plural
 from polytheme.reading.table import Table, cell_text

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from polytheme.choices import MOST_THEMES
 from polytheme.errors import InputError
-from polytheme.options import MOST_THEMES
 from polytheme.reading import files
 from polytheme.reading.table import fold
 from polytheme.reading.values import read_rows
@@ -138,3 +138,28 @@ def _entry(header: Sequence[str], name: str, cells: Sequence[str], source: str) 
         number=int(verb[2]) if verb[2] else None,
         description=" ".join(own["description"]),
     )
+
+
+def joined(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """Put together the rows that are one theme: by their name, or by "merge into"."""
+    by_id = {entry.id: entry for entry in entries}
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        target, seen = entry, {entry.id}
+        while target.action == "merge":
+            if target.number in seen or target.number not in by_id:
+                raise InputError(
+                    f"{entry.name!r} is to merge into {target.number}, but no row that stays has "
+                    "that id. Correct its action."
+                )
+            seen.add(target.number)
+            target = by_id[target.number]
+        if target.action != "drop":
+            groups.setdefault(fold(target.name), []).append(entry)
+    return [sorted(rows, key=lambda entry: entry.action == "merge") for rows in groups.values()]
+
+
+def as_one(group: Sequence[Entry]) -> Entry:
+    """Return the first of some rows, with the examples of all."""
+    examples = tuple(dict.fromkeys(text for entry in group for text in entry.examples))
+    return group[0]._replace(examples=examples)

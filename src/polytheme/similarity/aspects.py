@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from polytheme.arrays import Floats
+from polytheme.choices import ASPECTS, THETA
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import parse_texts
 from polytheme.language.tree import Tree
-from polytheme.options import ASPECTS, THETA
 from polytheme.similarity.bags import Bag, WordVectors, bag_similarity
 
 

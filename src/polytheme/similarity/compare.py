@@ -7,10 +7,10 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from polytheme.arrays import Floats
+from polytheme.choices import ASPECTS, THETA
 from polytheme.encoding.encoder import open_encoder
 from polytheme.errors import InputError
 from polytheme.language.english import is_english, needs_english
-from polytheme.options import ASPECTS, THETA
 from polytheme.reading.values import read_rows
 from polytheme.similarity.aspects import Bags, Measure, read_bags
 from polytheme.similarity.bags import Bag

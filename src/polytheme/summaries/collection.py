@@ -8,18 +8,22 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polytheme.arrays import Ints
-from polytheme.clustering.fit import fit_scorer
-from polytheme.clustering.layers import Layer
+from polytheme.clustering.prototypes import fit_scorer
+from polytheme.clustering.relational import cluster_relational
 from polytheme.encoding.encoder import Encoder
+from polytheme.fitting.describe import describe_clusters
+from polytheme.fitting.sample import Sample, mark_sample
 from polytheme.language.analysis import Analysis
 from polytheme.language.non_answers import is_non_answer
 from polytheme.language.whole_sentences import whole_sentences
+from polytheme.model.coder import Coder
+from polytheme.model.coding import Coding
+from polytheme.model.layers import Layer
+from polytheme.model.theme import Theme
 from polytheme.reading.values import read_rows
+from polytheme.segments.statements import Statements
+from polytheme.settings import Settings
 from polytheme.summaries.results import Citation
-from polytheme.themes.coder import Coder
-from polytheme.themes.coding import Coding
-from polytheme.themes.sample import Sample, choose_sample
-from polytheme.themes.theme import Theme
 
 _MOST_SENTENCES = 8000
 # Among this few sentences, one is enough for a theme.
@@ -52,7 +56,7 @@ class Collection:
 
     def sampled(self, most: int | None = None) -> "Collection":
         """Keep as many sentences as are worth reading."""
-        chosen = choose_sample(self.texts, self.copies, 0, most or _MOST_SENTENCES)
+        chosen = mark_sample(self.texts, self.copies, 0, most or _MOST_SENTENCES)
         return self.only(np.flatnonzero(chosen[self.places[:, 0]]))
 
     def cite(self, text: int, themes: Iterable[int] = ()) -> Citation:
@@ -84,13 +88,14 @@ def find_sentence_themes(
     collection: Collection, analysis: Analysis, encoder: Encoder, count: int | None
 ) -> tuple[tuple[Theme, ...], Coding]:
     """Return the sentences' themes, and a coding that holds only their labels."""
-    sample, coder = Sample(collection.texts, collection.copies, analysis), Coder(encoder)
-    vectors, groups, copies = sample.units(0)
-    scorer, _ = fit_scorer(vectors, groups, copies + (len(vectors) <= FEW), count, "normal", 0)
-    coder = coder.under(Layer(scorer))
-    found = sample.themes(coder, 0)
-    coding = sample.scored(coder).gather([[column] for column in found])
-    labels = csr_array(coding.texts * (coding.texts >= coder.rule.threshold))
+    sample, settings = Sample(Statements.of(analysis, encoder), collection.copies), Settings()
+    points = sample.points(settings)
+    points = replace(points, copies=points.copies + (len(points) <= FEW))
+    scorer = fit_scorer(cluster_relational(points, count, settings), settings)
+    scored = sample.scored(Coder(encoder).with_layer(Layer(scorer)))
+    found = describe_clusters(scored, 0, ())
+    coding = scored.coding.gather([[column] for column in found])
+    labels = csr_array(coding.texts * (coding.texts >= scored.threshold))
     labels.eliminate_zeros()
     counts = (labels.sign().T @ sample.copies).astype(int).tolist()
     numbered = enumerate(zip(found.values(), counts, strict=True), 1)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from polytheme.model.theme import Theme
 from polytheme.selection.cover import join
-from polytheme.themes.theme import Theme
 
 
 @dataclass(frozen=True)

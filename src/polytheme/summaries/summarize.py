@@ -7,12 +7,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polytheme.arrays import Floats
-from polytheme.clustering.frecca import frecca
+from polytheme.choices import SUMMARY_METHODS
+from polytheme.clustering.frecca import SENTENCE_DAMPING, frecca
 from polytheme.encoding.encoder import Encoder, EncoderChoice
 from polytheme.errors import check_choice
 from polytheme.language.analysis import analyse
 from polytheme.language.english import choose_encoder, needs_english
-from polytheme.options import SUMMARY_METHODS
 from polytheme.progress import Progress, silent
 from polytheme.selection.cover import REPEAT, Budget, Pool, count_words, cover, make_budget
 from polytheme.selection.shorten import best_statement
@@ -20,7 +20,6 @@ from polytheme.similarity.aspects import Measure, read_bags
 from polytheme.summaries.collection import Collection, collect, find_sentence_themes
 from polytheme.summaries.relevance import bearing, check_query, sentence_relevance
 from polytheme.summaries.results import Citation, Summary
-from polytheme.themes.methods import SENTENCE_DAMPING
 
 _DEFAULT_WORDS = 100
 # How much an opening sentence gains, for each factor of e in its document's sentences.

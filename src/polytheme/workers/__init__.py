@@ -1,1 +1,1 @@
-"""Many machines: partitioned files, read, coded and written by Dask's workers."""
+"""All the code that uses Dask. Dask itself is imported only once a caller has asked for it."""

@@ -1,6 +1,5 @@
 """What a worker does with one file."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from polytheme.errors import InputError
-from polytheme.files import write_whole
+from polytheme.fitting.corpus import LocalCorpus
+from polytheme.model.codeframe import Codeframe, Counts
 from polytheme.reading import files
 from polytheme.reading.folders import files_in
 from polytheme.reading.guards import reading_as
@@ -18,10 +18,9 @@ from polytheme.reading.questions import Request, choose_questions
 from polytheme.reading.table import cell_text, listed
 from polytheme.reading.tables.parquet import from_arrow, read_arrow
 from polytheme.reading.values import read_rows
-from polytheme.themes.corpus import LocalCorpus
-from polytheme.themes.frames import added_names
-from polytheme.themes.model import Model
-from polytheme.themes.result import Result
+from polytheme.result.coded_rows import CodedRows
+from polytheme.result.frames import added_names
+from polytheme.writing import write_whole
 
 _KINDS = (".parquet", ".csv", ".tsv")
 _ROWS_JUDGED = 5000
@@ -75,20 +74,17 @@ def read_partition(path: Path, column: str) -> LocalCorpus:
     if not len(table):
         return LocalCorpus(read_rows([]))
     alone = table.select([column]) if table.column_names.count(column) == 1 else table
-    own = from_arrow(alone, str(path))
-    return LocalCorpus(read_rows(map(cell_text, own.column(own.place(column)))))
+    cells = from_arrow(alone, str(path))
+    return LocalCorpus(read_rows(map(cell_text, cells.column(cells.place(column)))))
 
 
-def write_partition(
-    path: Path, corpus: LocalCorpus, model: Model, target: Path
-) -> tuple[Counter[tuple[int, ...]], int]:
-    """Write a file's rows with their themes. Count its sets of labels, and its answers.
+def write_partition(path: Path, corpus: LocalCorpus, codeframe: Codeframe, target: Path) -> Counts:
+    """Write a file's rows with their themes, and count them.
 
     It is safe to do twice, as when a worker dies just after.
     """
-    assert corpus.coding is not None
-    result = Result(model, corpus.rows, corpus.coding.gather(model.clusters))
-    table, flags = _read(path, [model.question or ""]), result.flags()
+    result = CodedRows.of(codeframe, corpus)
+    table, flags = _read(path, [codeframe.question or ""]), result.flags()
     if len(table) != len(result.texts):
         raise InputError(f"{path} changed while it was being coded. Run again.")
     evidence = [result.evidence(row) for row in range(len(table))]
@@ -107,4 +103,4 @@ def write_partition(
         pq.write_table(table, scratch)
 
     write_whole({target: write})
-    return Counter(result.labels), result.answers
+    return codeframe.count(result.coding, result.rows.copies)

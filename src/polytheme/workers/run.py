@@ -3,7 +3,6 @@
 import os
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,57 +11,45 @@ from typing import Any
 
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import InputError, OutputError
-from polytheme.find import fit_corpus
-from polytheme.options import Options
-from polytheme.progress import Progress, silent
-from polytheme.themes.model import Model
-from polytheme.themes.spreading import check_client, share, wait_for
-from polytheme.workers.corpus import SpreadCorpus
+from polytheme.fitting.fit import fit
+from polytheme.model.codeframe import Codeframe
+from polytheme.progress import Progress
+from polytheme.settings import Settings
+from polytheme.workers.client import check_client, share, wait_for
+from polytheme.workers.corpora import SpreadCorpus
 
 _MARK = "_POLYTHEME"  # readers of Parquet folders skip names that start like this
 
-_Path = str | os.PathLike[str]
 
-
-def code_files(
-    paths: _Path | Iterable[_Path],
-    out: _Path,
-    *,
+def code_partitions(
+    paths: Iterable[Path],
+    folder: Path,
     client: Any,
-    model: Model | None = None,
-    text: str | None = None,
-    n_themes: int | None = None,
-    seed: int = 0,
-    detail: str = "normal",
-    by: str | None = None,
-    method: str = "auto",
-    encoder: EncoderChoice = None,
-    language: str = "auto",
-    progress: Progress = silent,
-) -> Model:
-    """Code Parquet or CSV files on a Dask client's workers, into a folder of Parquet files.
-
-    Without a `model`, themes are found as `find_themes` would find them in all the rows.
-    The model that is returned is counted on these rows.
-    """
-    from polytheme.workers import partitions
+    codeframe: Codeframe | None,
+    text: str | None,
+    n_themes: int | None,
+    encoder: EncoderChoice,
+    settings: Settings,
+    progress: Progress,
+) -> Codeframe:
+    """Code files into a folder, first finding themes if there are none. Return them, counted."""
+    from polytheme.workers import partitions  # needs pyarrow, which is an extra
 
     check_client(client)
-    options, folder = Options(n_themes, seed, detail, by, method, language), Path(out).resolve()
-    named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    inputs = partitions.find_partitions([Path(path) for path in named])
+    inputs = partitions.find_partitions(list(paths))
     _check_target(folder, inputs)
-    usual = model.question if model else None
+    usual = codeframe.question if codeframe else None
     names = (client.submit(partitions.choose_column, p, text, usual, pure=False) for p in inputs)
     if not (column := next(filter(None, (name.result() for name in names)), None)):
         raise InputError("The inputs hold no records. Name Parquet or CSV files that do.")
     parts = [client.submit(partitions.read_partition, path, column, pure=False) for path in inputs]
     corpus = SpreadCorpus(client, wait_for(parts, "Loading", progress))
-    if model is None:
-        model, corpus, _ = fit_corpus(corpus, [], options, encoder, progress)
+    if codeframe is None:
+        fitted = fit(corpus, n_themes, [], encoder, settings, progress)
+        codeframe, corpus = fitted.codeframe, fitted.corpus
     else:
-        corpus = corpus.coded(model.coder, None, progress)
-    shared = share(client, replace(model, question=column))
+        corpus = corpus.coded(codeframe.coder, progress)
+    shared = share(client, replace(codeframe, question=column))
     root = os.path.commonpath([path.parent for path in inputs])
     with _replacing(folder) as scratch:
         names_out = (str(path.relative_to(root)).removesuffix(".parquet") for path in inputs)
@@ -78,9 +65,7 @@ def code_files(
             client.cancel(writes)
         if len(list(scratch.rglob("*.parquet"))) != len(inputs):
             raise OutputError(f"The workers do not see {folder} as this machine does. Share it.")
-    labels = sum((own for own, _ in written), Counter[tuple[int, ...]]())
-    counted = model.counted(labels, sum(answers for _, answers in written))
-    return replace(counted, question=model.question or column)
+    return replace(codeframe.counted(written), question=codeframe.question or column)
 
 
 def _check_target(folder: Path, inputs: Iterable[Path]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from polytheme.findings import Study
 from polytheme.output.pages.render import clip, showable
-from polytheme.themes.result import Evidence
+from polytheme.result.coded_rows import Evidence
 
 _PASSAGES_EACH, _PASSAGE = 3, 400  # of a document, for each of its themes
 _BETWEEN = " … "

@@ -6,10 +6,10 @@ from itertools import chain, pairwise, zip_longest
 
 from polytheme.findings import Study, study
 from polytheme.findings.comparisons import FEWEST
-from polytheme.findings.results import Breakdown, Comparison, Segment, Subject
+from polytheme.findings.outcomes import Breakdown, Comparison, Segment, Subject
 from polytheme.output.pages.answers import answer_data, uncoded_samples
 from polytheme.output.pages.render import embed, generate, render
-from polytheme.themes.result import Result
+from polytheme.result.coded_rows import CodedRows
 
 # How much a section shows. The workbook has the rest.
 _HEADLINES, _SUBJECTS, _CHARTS, _SEGMENTS, _PAIRED, _SAMPLES = 5, 20, 12, 21, 12, 6
@@ -38,7 +38,7 @@ def themes_page(study: Study) -> Iterator[str]:
     )
 
 
-def notebook_html(result: Result) -> str:
+def notebook_html(result: CodedRows) -> str:
     """Return the themes as a table without scripts."""
     own = study(result, question="")
     details = {theme.id: theme for theme in result.themes}

@@ -1,0 +1,137 @@
+"""Find themes: in texts, in whole documents, or in files on Dask's workers."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from polytheme.api.model import Model, Result
+from polytheme.choices import MOST_THEMES
+from polytheme.editing.revise import descends, model_beside, revise
+from polytheme.encoding.encoder import EncoderChoice
+from polytheme.errors import check_count
+from polytheme.fitting.corpus import LocalCorpus
+from polytheme.fitting.fit import fit
+from polytheme.progress import Progress, silent
+from polytheme.reading.codebook import Codebook, Entry, read_codebook
+from polytheme.reading.values import read_rows
+from polytheme.settings import Settings
+from polytheme.workers.corpora import corpus_of
+from polytheme.workers.run import code_partitions
+
+_Path = str | os.PathLike[str]
+
+
+def find_themes(
+    texts: Iterable[object],
+    n_themes: int | None = None,
+    seed: int = 0,
+    *,
+    detail: str = "normal",
+    by: str | None = None,
+    method: str = "auto",
+    encoder: EncoderChoice = None,
+    codebook: Codebook | None = None,
+    language: str = "auto",
+    client: Any = None,
+    progress: Progress = silent,
+) -> Result:
+    """Find the themes in texts, and code each text with all those that it mentions.
+
+    Args:
+        texts: Any iterable of text, or a pandas or Polars column. Missing values are blank.
+        n_themes: How many themes to look for. By default the texts decide.
+        seed: The same texts and seed give the same result, in any order.
+        detail: "coarse", "normal" or "fine", for fewer or more themes without `n_themes`.
+        by: "objects", "properties" or "behaviours", for themes of that aspect alone.
+        method: "auto", or FRECCA or one of its rivals; see the manual.
+        encoder: A BERT-layout model's name or folder, or an object with `encode`.
+        codebook: Themes to code to: a file, a list of names, or a dict of names to examples.
+        language: "auto", "english" or "other".
+        client: A Dask client, whose workers code the texts that are not in the sample.
+        progress: Called with a stage's name, the steps done and the steps in all.
+    """
+    _check_number(n_themes)
+    settings = Settings(seed, detail, by, method, language)
+    corpus = corpus_of(read_rows(texts), client)
+    entries = [] if codebook is None else read_codebook(codebook)
+    if any(entry.id is not None for entry in entries):
+        # It may be an edit of the model beside it, or of the one that these texts give.
+        codeframe = model_beside(codebook, entries, encoder)
+        codeframe = codeframe or _find(corpus, n_themes, [], encoder, settings, progress).codeframe
+        if descends(entries, codeframe):
+            revised = Model(revise(codeframe, entries, corpus.rows, seed))
+            return revised.assign(corpus.rows, progress=progress, client=client).refitted()
+    return _find(corpus, n_themes, entries, encoder, settings, progress)
+
+
+def cluster_documents(
+    texts: Iterable[object],
+    n_clusters: int | None = None,
+    seed: int = 0,
+    *,
+    detail: str = "normal",
+    method: str = "auto",
+    similarity: str = "concepts",
+    encoder: EncoderChoice = None,
+    language: str = "auto",
+    progress: Progress = silent,
+) -> Result:
+    """Group documents into overlapping clusters. The result's themes are the clusters.
+
+    Args:
+        method: "auto", or one of the paper's: "ward", "complete", "single-pass" or "knn".
+        similarity: For the paper's methods: "concepts", "tf", "ctf" or "tfidf".
+
+    The other arguments are those of `find_themes`.
+    """
+    _check_number(n_clusters)
+    settings = Settings(seed, detail, None, method, language, documents=True, similarity=similarity)
+    return _find(LocalCorpus(read_rows(texts)), n_clusters, [], encoder, settings, progress)
+
+
+def code_files(
+    paths: _Path | Iterable[_Path],
+    out: _Path,
+    *,
+    client: Any,
+    model: Model | None = None,
+    text: str | None = None,
+    n_themes: int | None = None,
+    seed: int = 0,
+    detail: str = "normal",
+    by: str | None = None,
+    method: str = "auto",
+    encoder: EncoderChoice = None,
+    language: str = "auto",
+    progress: Progress = silent,
+) -> Model:
+    """Code Parquet or CSV files on a Dask client's workers, into a folder of Parquet files.
+
+    Without a `model`, themes are found as `find_themes` would find them in all the rows.
+    The model that is returned is counted on these rows.
+    """
+    _check_number(n_themes)
+    settings, folder = Settings(seed, detail, by, method, language), Path(out).resolve()
+    inputs = map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths)
+    given = model.codeframe if model else None
+    return Model(
+        code_partitions(inputs, folder, client, given, text, n_themes, encoder, settings, progress)
+    )
+
+
+def _check_number(n_themes: int | None) -> None:
+    if n_themes is not None:
+        check_count("The number of themes", n_themes, 1, MOST_THEMES)
+
+
+def _find(
+    corpus: LocalCorpus,
+    n_themes: int | None,
+    codes: Sequence[Entry],
+    encoder: EncoderChoice,
+    settings: Settings,
+    progress: Progress,
+) -> Result:
+    fitted = fit(corpus, n_themes, codes, encoder, settings, progress)
+    return Result.of(fitted.codeframe, fitted.corpus, fitted.partition).refitted()

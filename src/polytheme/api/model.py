@@ -1,0 +1,109 @@
+"""`Model` and `Result`. They share a module because each one gives the other."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from polytheme.editing import regroup
+from polytheme.editing.correct import correct
+from polytheme.editing.split import split
+from polytheme.encoding.encoder import EncoderChoice
+from polytheme.errors import InputError
+from polytheme.model.codeframe import Codeframe
+from polytheme.model.file import read_model, write_model
+from polytheme.model.theme import Net, Theme
+from polytheme.progress import Progress, silent
+from polytheme.reading.values import read_rows
+from polytheme.result.coded_rows import CodedRows
+from polytheme.workers.corpora import corpus_of
+from polytheme.writing import write_whole
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """Themes and the means to find them in new texts. An edit returns a new model."""
+
+    codeframe: Codeframe
+
+    @property
+    def themes(self) -> tuple[Theme, ...]:
+        """The themes, counted on the fitted rows."""
+        return self.codeframe.themes
+
+    @property
+    def nets(self) -> tuple[Net, ...]:
+        """The parents of themes, counted on the fitted rows."""
+        return self.codeframe.nets
+
+    @property
+    def question(self) -> str | None:
+        """The name of the column that the command line fitted it on."""
+        return self.codeframe.question
+
+    def assign(
+        self, texts: Iterable[object], *, progress: Progress = silent, client: Any = None
+    ) -> "Result":
+        """Code texts. A text's result does not depend on the texts beside it."""
+        corpus = corpus_of(read_rows(texts), client).coded(self.codeframe.coder, progress)
+        return Result.of(self.codeframe, corpus)
+
+    def rename(self, id: int, name: str) -> "Model":
+        """Give a theme another name."""
+        return Model(regroup.rename(self.codeframe, id, name))
+
+    def drop(self, id: int) -> "Model":
+        """Remove a theme. The other themes code as before."""
+        return Model(regroup.drop(self.codeframe, id))
+
+    def merge(self, ids: Iterable[int]) -> "Model":
+        """Join themes under the first one's id and name. A row has it if it had any of them."""
+        return Model(regroup.merge(self.codeframe, ids))
+
+    def group(self, ids: Iterable[int], name: str | None) -> "Model":
+        """Put themes under a parent, in which a row counts once. None takes them out again."""
+        return Model(self.codeframe.grouping(ids, name))
+
+    def split(self, id: int, texts: Iterable[object], n_themes: int = 2) -> "Model":
+        """Replace a theme with new ones that share out its rows, and count all on these texts."""
+        return Model(split(self.codeframe, id, read_rows(texts), n_themes))
+
+    def correct(self, corrections: Mapping[str, Iterable[int]]) -> "Model":
+        """Give texts exactly these themes, from now on. Texts like them follow."""
+        if not isinstance(corrections, Mapping):
+            raise InputError("correct takes a dict from each text to the ids of its themes.")
+        themes = zip(read_rows([*corrections]).texts, corrections.values(), strict=True)
+        return Model(correct(self.codeframe, dict(themes)))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model as one file, whole or not at all."""
+        write_whole({Path(path): partial(write_model, codeframe=self.codeframe)})
+
+    def __repr__(self) -> str:
+        return f"<Model: {len(self.themes)} themes>"
+
+
+class Result(CodedRows):
+    """The themes of each input row, in input order, and the model that gave them."""
+
+    @cached_property
+    def model(self) -> Model:
+        """The model, which can be edited, saved, and applied to other texts."""
+        return Model(self.codeframe)
+
+    def _repr_html_(self) -> str:
+        from polytheme.output.pages import notebook_html  # slow to import, and only notebooks ask
+
+        return notebook_html(self)
+
+    def __repr__(self) -> str:
+        names = ", ".join(repr(theme.name) for theme in self.themes[:5])
+        more = ", ..." * (len(self.themes) > 5)
+        return f"<Result: {len(self.texts)} rows, {len(self.themes)} themes [{names}{more}]>"
+
+
+def load(path: str | os.PathLike[str], encoder: EncoderChoice = None) -> Model:
+    """Open a saved model. Pass `encoder` if it was fitted with a folder or an object."""
+    return Model(read_model(Path(path), encoder))

@@ -1,0 +1,22 @@
+"""The choices that users have. This module is light, so that `--help` can list them."""
+
+ASPECTS = ("objects", "properties", "behaviours")
+DETAILS = ("coarse", "normal", "fine")
+METHODS = (
+    "auto",
+    "frecca",
+    "frecca-plain",
+    "kmeans",
+    "isodata",
+    "fcm",
+    "mixture",
+    "spectral",
+    "affinity",
+)
+DOCUMENT_METHODS = ("auto", "ward", "complete", "single-pass", "knn")
+SIMILARITIES = ("concepts", "tf", "ctf", "tfidf")
+SUMMARY_METHODS = ("auto", "frecca")
+LANGUAGES = ("auto", "english", "other")
+MODEL_FILE = "themes.polytheme"
+MOST_THEMES = 1000
+THETA = 0.2  # two words match when their similarity exceeds this

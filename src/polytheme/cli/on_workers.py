@@ -1,0 +1,63 @@
+"""Run `themes` and `apply` on a Dask cluster."""
+
+import json
+import shutil
+from contextlib import closing
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from polytheme.api.find import code_files
+from polytheme.api.model import load
+from polytheme.choices import MODEL_FILE
+from polytheme.cli.console import Bar, notice, show
+from polytheme.cli.job import report_writing
+from polytheme.cli.options import BREAKDOWNS, EDITS, FILES, take
+from polytheme.errors import InputError
+from polytheme.model.file import write_model
+from polytheme.output.codebook_csv import write_codebook
+from polytheme.output.folder import CODEBOOK, PARTITIONS, Folder, model_file
+from polytheme.output.terminal import model_listing
+from polytheme.workers.client import connected
+from polytheme.writing import Writer, write_whole
+
+
+def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any]) -> None:
+    """Write coded partitions, the model and its codebook, and list the themes."""
+    files, others = take(options, *FILES), take(options, *BREAKDOWNS, *EDITS)
+    if unfit := [name for name, value in {**others, "sheet": files["sheet"]}.items() if value]:
+        raise InputError(f"--{unfit[0]} does not work with --cluster. Use it on a sample of rows.")
+    if files["out"] is None or len(files["text"]) > 1:
+        raise InputError("--cluster needs --out, and codes one column. Give --out and one --text.")
+    given = None if model_path is None else load(model_file(model_path), options["encoder"])
+    folder, text = Folder(files["out"]), next(iter(files["text"]), None)
+    with connected(address) as client, closing(Bar()) as progress:
+        if not client.nthreads():
+            notice(f"Waiting for a worker. Start one with: dask worker {address}")
+        folder.open(files["inputs"])
+        target = folder.path / PARTITIONS
+        counted = code_files(
+            files["inputs"],
+            target,
+            client=client,
+            model=given,
+            text=text,
+            progress=progress,
+            **options,
+        ).codeframe
+    saved = replace(given.codeframe, question=counted.question) if given else counted
+    writers: dict[str, Writer] = {
+        CODEBOOK: partial(write_codebook, codeframe=counted),
+        MODEL_FILE: partial(write_model, codeframe=saved),
+    }
+    keep = [MODEL_FILE] if folder.record.get("edited") else []
+    planned, copies = folder.plan(writers, {"edited": False, "texts": []}, keep)
+    write_whole(planned)
+    report_writing(folder, [f"{PARTITIONS}/", *writers], copies)
+    if files["as_json"]:
+        themes = [asdict(theme) for theme in counted.themes]
+        head = {"question": counted.question, "answers": counted.answers, "coded": str(target)}
+        show(json.dumps({**head, "themes": themes}))
+    else:
+        show(model_listing(counted, shutil.get_terminal_size((120, 0)).columns))

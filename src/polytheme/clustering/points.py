@@ -1,0 +1,76 @@
+"""What every clustering method takes, and what it returns."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from polytheme.arrays import Bools, Floats, Ints
+
+
+class Space(NamedTuple):
+    """What a cosine means for one kind of vector. It never depends on the corpus."""
+
+    unrelated: float  # below this cosine, two points share no subject
+    related: float  # above this one, they do
+    floor: float  # a vector with no prototype this near belongs to no cluster
+    diffusion_weight: float  # how much a point's position in the graph counts beside its meaning
+
+
+STATEMENT_SPACE = Space(0.25, 0.4, 0.38, 1)
+# A document's nearest neighbours are often one thread of replies, which must not become a cluster.
+DOCUMENT_SPACE = Space(0.15, 0.3, 0.22, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The things to cluster."""
+
+    vectors: Floats  # of length 1
+    groups: Ints  # points of one group come from one sentence, so their likeness proves nothing
+    copies: Ints  # how many rows of the input each point stands for
+    space: Space = STATEMENT_SPACE
+    similarity: Floats | None = None  # points x points, for the methods of the two papers
+    words: Any = None
+
+    @classmethod
+    def of(cls, vectors: Floats) -> "Points":
+        """Return points that have nothing to do with each other, and no copies."""
+        return cls(vectors, np.arange(len(vectors)), np.ones(len(vectors), np.int64))
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def only(self, rows: Ints | Bools) -> "Points":
+        """Return some of the points."""
+        vectors, groups, copies = self.vectors[rows], self.groups[rows], self.copies[rows]
+        return replace(self, vectors=vectors, groups=groups, copies=copies, similarity=None)
+
+    def distinct(self) -> "Points":
+        """Join the points that have the same vector, and add up their copies."""
+        if not len(self):
+            return self
+        # Adding 0 turns -0.0 into 0.0, so that equal vectors have equal bytes.
+        as_bytes = np.ascontiguousarray(self.vectors + 0).view(f"V{self.vectors[0].nbytes}")
+        _, first, twin = np.unique(as_bytes.ravel(), return_index=True, return_inverse=True)
+        return replace(self.only(first), copies=np.bincount(twin, self.copies).astype(np.int64))
+
+    @property
+    def weights(self) -> Floats:
+        """Copies count for more, but not in full, or a stock phrase would drown other themes."""
+        return np.sqrt(self.copies).astype(np.float32)
+
+
+class Partition(NamedTuple):
+    """A clustering, and what it cost."""
+
+    points: Points  # a method may join copies, and leave out points that are like no other
+    memberships: Floats  # points x clusters
+    similarities: int  # how many it computed, between points or between a point and a centre
+    blur: float = 0
+    rng: Any = None
+
+
+def pairs(points: int) -> int:
+    """Return the number of pairs of points."""
+    return points * (points - 1) // 2

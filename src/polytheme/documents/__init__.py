@@ -1,1 +1,0 @@
-"""Overlapping clusters of whole documents."""

@@ -1,0 +1,50 @@
+"""Edits that need no texts: they change which clusters go under which name."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from polytheme.choices import ASPECTS
+from polytheme.errors import InputError
+from polytheme.model.codeframe import Codeframe, check_name
+from polytheme.model.theme import count_rows
+
+
+def rename(codeframe: Codeframe, id: int, name: str) -> Codeframe:
+    """Give a theme another name."""
+    place, themes = codeframe.place(id), list(codeframe.themes)
+    check_name(name)
+    if any(n != place and t.name.casefold() == name.casefold() for n, t in enumerate(themes)):
+        raise InputError(f"Another theme is called {name!r}. Merge the two, or rename it first.")
+    themes[place] = replace(themes[place], name=name)
+    return replace(codeframe, themes=tuple(themes))
+
+
+def drop(codeframe: Codeframe, id: int) -> Codeframe:
+    """Remove a theme. Its clusters stay in the coder, so that the other themes code as before."""
+    place = codeframe.place(id)
+    return replace(
+        codeframe.grouping([id], None),
+        themes=codeframe.themes[:place] + codeframe.themes[place + 1 :],
+        clusters=codeframe.clusters[:place] + codeframe.clusters[place + 1 :],
+    )
+
+
+def merge(codeframe: Codeframe, ids: Iterable[int]) -> Codeframe:
+    """Join themes under the first one's id and name."""
+    places = list(dict.fromkeys(map(codeframe.place, ids)))
+    if len(places) < 2:
+        raise InputError("merge needs the ids of two or more themes.")
+    parts = [codeframe.themes[place] for place in places]
+    joined = codeframe.clusters_of(part.id for part in parts)
+    lists: dict[str, Any] = {
+        field: tuple(dict.fromkeys(item for part in parts for item in getattr(part, field)))
+        for field in (*ASPECTS, "examples")
+    }
+    themes, clusters = list(codeframe.themes), list(codeframe.clusters)
+    themes[places[0]] = replace(parts[0], count=count_rows(codeframe.overlaps, joined), **lists)
+    clusters[places[0]] = joined
+    codeframe = replace(codeframe, themes=tuple(themes), clusters=tuple(clusters))
+    for part in parts[1:]:
+        codeframe = drop(codeframe, part.id)
+    return codeframe

@@ -1,0 +1,1 @@
+"""Find themes: draw a sample, cluster it, name the clusters, and code every row."""

@@ -1,0 +1,78 @@
+"""Cluster a sample by any of the methods, and make a layer of the result."""
+
+from dataclasses import replace
+
+from polytheme.arrays import Floats
+from polytheme.clustering.cues import learn_cues
+from polytheme.clustering.graph import centre
+from polytheme.clustering.methods import CLUSTERERS
+from polytheme.clustering.points import Partition
+from polytheme.clustering.prototypes import fit_scorer, nearest_neighbour_scorer
+from polytheme.clustering.relational import cluster_relational
+from polytheme.clustering.scorer import Scorer
+from polytheme.concepts.counting import read_concepts
+from polytheme.concepts.pairs import all_pairs
+from polytheme.errors import InputError
+from polytheme.fitting.sample import Sample
+from polytheme.language.vocabulary import Vocabulary
+from polytheme.model.coder import Coder
+from polytheme.model.layers import Layer
+from polytheme.model.scoring import Rule
+from polytheme.progress import Progress
+from polytheme.segments.base import Segments
+from polytheme.settings import Settings
+from polytheme.similarity.aspects import Measure, read_bags
+
+
+def cluster_sample(
+    coder: Coder, sample: Sample, count: int | None, settings: Settings, progress: Progress
+) -> tuple[Coder, Partition]:
+    """Give a coder its first clusters: `count` of them, or as many as the sample suggests."""
+    _check_enough(sample, count, settings)
+    if settings.method == "auto":
+        words = sample.segments.vocabulary()
+        points = replace(sample.points(settings), words=words)
+        partition = cluster_relational(points, count, settings)
+        scorer, blur = fit_scorer(partition, settings), partition.blur * settings.cues
+        return coder.with_layer(with_cues(scorer, sample, words, blur)), partition
+    points = sample.segments.whole_texts(sample.copies)
+    if count is None:
+        # Most of the other methods need a number, so they take the one that the default finds.
+        partition = cluster_relational(points, None, settings)
+        if not (count := partition.memberships.shape[1]):
+            return coder, partition
+    points = replace(points, similarity=_similarity(sample.segments, settings, progress))
+    partition = CLUSTERERS[settings.method](points, count, settings)
+    coder = replace(coder, rule=Rule(whole_texts=True))
+    return coder.with_layer(Layer(nearest_neighbour_scorer(partition))), partition
+
+
+def with_cues(scorer: Scorer, sample: Sample, words: Vocabulary | None, blur: float) -> Layer:
+    """Return a scorer's layer. If its clusters blur, the words that name them count too."""
+    if not (words and blur and words.stems and scorer.width):
+        return Layer(scorer)
+    vectors = sample.segments.vectors
+    centred, memberships = centre(vectors, vectors), scorer.score(vectors)[0]
+    table = learn_cues(words.vectors, words.uses, centred, memberships, Rule().threshold, blur)
+    rows = zip(words.stems, table, strict=True)
+    return Layer(scorer, cues={stem: row for stem, row in rows if row.any()})
+
+
+def _check_enough(sample: Sample, count: int | None, settings: Settings) -> None:
+    wanted, texts = ("clusters", "documents") if settings.documents else ("themes", "answers")
+    if count is not None and count > (distinct := len(sample.segments.answered)):
+        raise InputError(
+            f"You asked for {count} {wanted}, but there are only {distinct} distinct {texts}. "
+            f"Ask for fewer {wanted}, or leave the number out."
+        )
+
+
+def _similarity(segments: Segments, settings: Settings, progress: Progress) -> Floats | None:
+    """Return the similarities of all pairs of texts, if the method is one of the two papers'."""
+    texts = [segments.texts[row] for row in segments.answered.tolist()]
+    if settings.documents:
+        return all_pairs(list(read_concepts(texts, progress=progress)), settings.similarity)
+    if settings.method.startswith("frecca"):
+        bags, measure = read_bags(texts, segments.encoder), Measure(segments.encoder.encode_words)
+        return measure.overall(bags) if settings.method == "frecca" else measure.plain(bags)
+    return None

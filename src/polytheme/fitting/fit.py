@@ -1,0 +1,118 @@
+"""One fit, from the rows to a codeframe and their coding."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from polytheme.clustering.points import Partition
+from polytheme.encoding.encoder import EncoderChoice
+from polytheme.errors import InputError
+from polytheme.fitting.cluster import cluster_sample
+from polytheme.fitting.codes import add_codes
+from polytheme.fitting.corpus import Corpus
+from polytheme.fitting.describe import describe_clusters
+from polytheme.fitting.leftovers import cluster_beyond_codes, cluster_uncoded
+from polytheme.fitting.sample import Sample, draw
+from polytheme.language.english import choose_encoder, needs_english
+from polytheme.model.codeframe import Codeframe
+from polytheme.model.coder import Coder
+from polytheme.model.theme import Theme
+from polytheme.progress import Progress
+from polytheme.reading.codebook import Entry, as_one, joined
+from polytheme.segments.answer_segmenter import AnswerSegmenter
+from polytheme.segments.passage_segmenter import fit_passage_segmenter
+from polytheme.settings import Settings
+
+C = TypeVar("C", bound=Corpus)
+
+
+@dataclass(frozen=True)
+class Fitted(Generic[C]):
+    """The themes that were found, and the corpus with its coding."""
+
+    codeframe: Codeframe  # not counted yet
+    corpus: C
+    partition: Partition | None  # the sample's clustering, unless the user gave codes
+
+
+def fit(
+    corpus: C,
+    n_themes: int | None,
+    codes: Sequence[Entry],
+    encoder: EncoderChoice,
+    settings: Settings,
+    progress: Progress,
+) -> Fitted[C]:
+    """Find themes, beside any codes that the user gave, and code the corpus with them."""
+    if codes and (settings.by or settings.method != "auto"):
+        raise InputError("Your own codebook uses the default method and no aspect. Leave them out.")
+
+    # 1. Draw a sample, and cut it into segments.
+    tally = corpus.tally(settings)
+    texts, copies = draw(tally, settings)
+    coder = _new_coder(tally.texts, texts, encoder, settings)
+    sample = Sample(coder.segment(texts, progress), copies)
+
+    # 2. Cluster it. A user's codes come first, and clusters are found in what they leave.
+    progress("Finding themes", 0, 2)
+    codeframe, partition = Codeframe(coder), None
+    if codes:
+        codeframe = add_codes(codeframe, [*map(as_one, joined(codes))], sample, settings)
+        count = None if n_themes is None else max(n_themes - len(codeframe.themes), 0)
+        coder = cluster_beyond_codes(codeframe.coder, sample, count, settings)
+    else:
+        coder, partition = cluster_sample(coder, sample, n_themes, settings, progress)
+
+    # 3. Name the new clusters, and code every row.
+    progress("Finding themes", 1, 2)
+    scored = sample.scored(coder)
+    found = describe_clusters(scored, codeframe.coder.width, codeframe.names)
+    progress("Finding themes", 2, 2)
+    corpus = corpus.coded(coder, progress, scored)
+
+    # 4. A sample of under half the texts can miss a rare theme, so search the uncoded ones.
+    free = n_themes is None and settings.method == "auto"
+    if free and found and 2 * len(texts) < tally.distinct:
+        del sample, scored  # only one sample's vectors are held at a time
+        taken = [*codeframe.names, *(theme.name for theme in found.values())]
+        coder, corpus, more = _search_again(coder, corpus, tally.rows, taken, settings, progress)
+        found |= more
+
+    # 5. Number the themes, largest first. Unless a number was asked for, a theme needs two rows.
+    counts = corpus.counts().tolist()
+    kept = [column for column in found if counts[column] >= (1 if n_themes else 2)]
+    kept.sort(key=lambda column: -counts[column])
+    return Fitted(codeframe.adding(coder, {c: found[c] for c in kept}), corpus, partition)
+
+
+def _new_coder(
+    texts: Sequence[str], sampled: Sequence[str], choice: EncoderChoice, settings: Settings
+) -> Coder:
+    """Return a coder that suits the texts' language and length, and has no clusters yet."""
+    encoder = choose_encoder(texts, choice, settings.language)
+    if not encoder.english:
+        if settings.by:
+            raise needs_english("Finding themes by aspect")
+        if settings.method.startswith("frecca"):
+            raise needs_english("FRECCA")
+        if settings.documents and settings.method != "auto":
+            raise needs_english("The paper's similarity")
+    if settings.documents:
+        return Coder(encoder, fit_passage_segmenter(sampled, settings.seed))
+    return Coder(encoder, AnswerSegmenter(settings.by))
+
+
+def _search_again(
+    coder: Coder, corpus: C, rows: int, taken: Sequence[str], settings: Settings, progress: Progress
+) -> tuple[Coder, C, dict[int, Theme]]:
+    """Repeat the first three steps on the texts that have no label, out of `rows` rows."""
+    uncoded = corpus.tally(settings)
+    texts, copies = draw(uncoded, replace(settings, documents=False))
+    sample = Sample(coder.segment(texts, progress), copies)
+    represented = rows * int(copies.sum()) // max(uncoded.rows, 1)
+    grown = cluster_uncoded(coder, sample, represented, settings)
+    if grown is coder:
+        return coder, corpus, {}
+    scored = sample.scored(grown)
+    more = describe_clusters(scored, coder.width, taken)
+    return grown, corpus.coded(grown, progress, scored) if more else corpus, more

@@ -1,0 +1,59 @@
+"""Find more clusters in what a coder leaves without a theme."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from polytheme.arrays import group_sums
+from polytheme.clustering.points import Points
+from polytheme.clustering.prototypes import fit_scorer
+from polytheme.clustering.relational import cluster_relational
+from polytheme.clustering.scorer import Scorer
+from polytheme.fitting.sample import Sample
+from polytheme.model.coder import Coder
+from polytheme.model.layers import Beyond, Rest, score
+from polytheme.settings import Settings
+
+FEWEST_ROWS, _ROWS_PER_THEME = 3, 4000
+_MANY, _LEFTOVERS_PER_CLUSTER = 2000, 20
+
+
+def cluster_uncoded(coder: Coder, sample: Sample, rows: int, settings: Settings) -> Coder:
+    """Add clusters for a sample of the texts that got no label, which came from `rows` rows."""
+    points, fine = sample.points(settings), replace(settings, detail="fine")
+    scorer = _cohesive_clusters(points, rows, coder.rule.threshold, fine)
+    return coder.with_layer(Rest(scorer, tuple(range(coder.width)))) if scorer.width else coder
+
+
+def cluster_beyond_codes(
+    coder: Coder, sample: Sample, count: int | None, settings: Settings
+) -> Coder:
+    """Add clusters for the statements that a user's codes do not cover."""
+    if count == 0:
+        return coder
+    points, threshold = sample.points(settings), coder.rule.threshold
+    best = score(coder.layers, points.vectors).memberships.max(axis=1, initial=0)
+    left = points.only(best < threshold)
+    if count is None:
+        scorer = _cohesive_clusters(left, int(points.copies.sum()), threshold, settings)
+    else:
+        scorer = _cluster(left, count, settings)
+    return coder.with_layer(Beyond(scorer, tuple(range(coder.width)))) if scorer.width else coder
+
+
+def _cluster(points: Points, count: int | None, settings: Settings) -> Scorer:
+    # A regression needs examples of what is not a theme, and leftovers are no fair sample of that.
+    return fit_scorer(cluster_relational(points, count, settings), replace(settings, ridge=False))
+
+
+def _cohesive_clusters(points: Points, rows: int, threshold: float, settings: Settings) -> Scorer:
+    """Cluster leftovers, and keep the clusters that hold together and are not too small."""
+    # Among many odds and ends, a theme stands out only if the clusters are small.
+    count = min(len(points) // _LEFTOVERS_PER_CLUSTER, 400) if len(points) > _MANY else None
+    scorer = _cluster(points, count, settings)
+    members, clusters = np.nonzero(scorer.score(points.vectors)[0] >= threshold)
+    sizes = np.bincount(clusters, points.copies[members], scorer.width)
+    sums = group_sums(points.vectors[members], clusters, points.copies[members], scorer.width)
+    mean_cosines = (np.square(sums).sum(axis=1) - sizes) / np.maximum(sizes * (sizes - 1), 1)
+    large = sizes >= max(FEWEST_ROWS, rows / _ROWS_PER_THEME)
+    return replace(scorer, votes=scorer.votes[:, large & (mean_cosines >= points.space.related)])

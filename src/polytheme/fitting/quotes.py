@@ -1,0 +1,57 @@
+"""Choose the quotes that stand for a theme."""
+
+import re
+
+import numpy as np
+
+from polytheme.arrays import Floats, Ints
+from polytheme.language.analysis import Analysis
+from polytheme.language.masking import mask
+from polytheme.language.sentences import clean
+from polytheme.segments.excerpts import Excerpts
+
+_EXAMPLES = 3
+_SHORT_SENTENCE = 100
+_LONGEST_ADDRESS = 100
+_OUTER_MARKS = re.compile(r"^(?:[/\\|>#\s]|•(?=\s))+|(?:[/\\|\s]|(?<=\s)•){1,20}$")
+
+
+def choose_quotes(excerpts: Excerpts, rows: Ints, centre: Floats) -> tuple[str, ...]:
+    """Return masked quotes from some of a theme's statements."""
+    analysis = excerpts.analysis
+    quotes = (
+        _quote(analysis, row, only_theme=excerpts.labels[analysis.owner[row]] == 1)
+        for row in _examples(analysis, rows, centre)
+    )
+    return tuple(dict.fromkeys(quotes))
+
+
+def _examples(analysis: Analysis, rows: Ints, centre: Floats) -> list[int]:
+    """Pick statements that are central, long enough to read well, and unlike each other."""
+    vectors = analysis.vectors[rows]
+    lengths = np.diff(analysis.words[rows]).ravel()
+    merit = (
+        vectors @ centre - 0.05 * np.maximum(5 - lengths, 0) - 0.01 * np.maximum(lengths - 16, 0)
+    )
+    likeness = np.zeros(len(rows))
+    chosen: list[int] = []
+    while len(chosen) < _EXAMPLES and (likeness < 0.95).any():
+        best = np.where(likeness < 0.95, merit - 0.7 * likeness, -np.inf).argmax()
+        chosen.append(rows[best])
+        likeness = np.maximum(likeness, vectors @ vectors[best])
+        likeness[analysis.owner[rows] == analysis.owner[rows[best]]] = 1
+    return chosen
+
+
+def _quote(analysis: Analysis, statement: int, only_theme: bool) -> str:
+    """Return a statement, or its sentence if that is short and has no other theme."""
+    sentence = analysis.sentences[int(analysis.sentence[statement])]
+    start, end = analysis.span[statement].tolist()
+    if only_theme and len(sentence.text) <= _SHORT_SENTENCE:
+        start -= sentence.span(*analysis.words[statement])[0]
+        end = start + len(sentence.text)
+    # An address can run across the cut between two sentences.
+    before = min(start, _LONGEST_ADDRESS)
+    around = analysis.texts[int(analysis.owner[statement])][start - before : end + _LONGEST_ADDRESS]
+    quote = mask(clean(around))[before : before + end - start]
+    return _OUTER_MARKS.sub("", " ".join(quote.split())) or quote

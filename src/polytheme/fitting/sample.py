@@ -1,0 +1,95 @@
+"""The texts that themes are found on. Hashes choose them, so the order of rows cannot matter."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from polytheme.arrays import Bools, Ints
+from polytheme.clustering.points import Points
+from polytheme.model.coder import Coder
+from polytheme.model.coding import Coding
+from polytheme.segments.base import Segments
+from polytheme.settings import Settings
+
+# The other methods hold all pairs or are slow, so they cluster a sample of this size.
+_RIVAL_SAMPLE, _PAPER_SAMPLE = 1000, 4000
+# Statements take much memory, so a sample of long texts ends here.
+_MOST_CHARACTERS, _DOCUMENT_CHARACTERS = 3_000_000, 100_000_000
+
+
+class Tally(NamedTuple):
+    """Sorted distinct texts, with their copies. They include all that a sample could take."""
+
+    texts: Sequence[str]
+    copies: Ints
+    distinct: int  # of all the texts, listed here or not
+    rows: int
+
+    @classmethod
+    def of(cls, texts: Sequence[str], copies: Ints) -> "Tally":
+        """Return the tally of texts that are all at hand."""
+        return cls(texts, copies, len(texts), int(copies.sum()))
+
+
+class ScoredSample(NamedTuple):
+    """A sample and a coder's scores for it, before any correction."""
+
+    segments: Segments
+    copies: Ints
+    coding: Coding
+    threshold: float
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Distinct texts that have been cut into segments, and how often each text occurs."""
+
+    segments: Segments
+    copies: Ints
+
+    def points(self, settings: Settings) -> Points:
+        """Return what the default method clusters."""
+        return self.segments.points(self.copies, settings)
+
+    def scored(self, coder: Coder) -> ScoredSample:
+        """Score the sample once, for naming its clusters and for coding its rows."""
+        coding = coder.score(self.segments)
+        return ScoredSample(self.segments, self.copies, coding, coder.rule.threshold)
+
+
+def draw(tally: Tally, settings: Settings) -> tuple[list[str], Ints]:
+    """Return a sample's texts, still sorted, and their copies."""
+    if settings.method == "auto":
+        size = int(np.clip(tally.distinct / 5, *settings.sample_sizes))
+    else:
+        size = _PAPER_SAMPLE if settings.documents else _RIVAL_SAMPLE
+    characters = _DOCUMENT_CHARACTERS if settings.documents else _MOST_CHARACTERS
+    chosen = mark_sample(tally.texts, tally.copies, settings.seed, size, characters)
+    return [tally.texts[row] for row in np.flatnonzero(chosen).tolist()], tally.copies[chosen]
+
+
+def draw_sample(coder: Coder, texts: Sequence[str], copies: Ints, settings: Settings) -> Sample:
+    """Draw a sample of sorted distinct texts, and cut it into segments."""
+    texts, copies = draw(Tally.of(texts, copies), settings)
+    return Sample(coder.segment(texts), copies)
+
+
+def sample_order(texts: Sequence[str], copies: Ints, seed: int) -> Ints:
+    """Order sorted texts by their hashes. A text with many copies tends to come early."""
+    draws = [zlib.crc32(f"{text}{seed}".encode(errors="replace")) for text in texts]
+    return np.argsort(draws / copies, kind="stable")
+
+
+def mark_sample(
+    texts: Sequence[str], copies: Ints, seed: int, size: int, characters: int = _MOST_CHARACTERS
+) -> Bools:
+    """Mark the first texts in that order, up to a number of texts and of characters."""
+    order = sample_order(texts, copies, seed)[:size]
+    # One huge text must not crowd out all the others.
+    lengths = np.minimum([len(texts[n]) for n in order.tolist()], characters // 20)
+    chosen = np.zeros(len(texts), bool)
+    chosen[order[np.cumsum(lengths) <= characters]] = True
+    return chosen

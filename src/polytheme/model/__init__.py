@@ -1,0 +1,1 @@
+"""What a fit leaves behind: how texts are scored, the themes, and their file."""

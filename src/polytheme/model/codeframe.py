@@ -1,0 +1,115 @@
+"""The codeframe: named themes and nets over a coder's clusters, with their fitted counts."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from polytheme.arrays import Ints
+from polytheme.errors import InputError
+from polytheme.model.coder import Coder
+from polytheme.model.coding import Coding
+from polytheme.model.theme import Net, Overlaps, Theme, count_rows
+
+
+class Counts(NamedTuple):
+    """How some rows were coded."""
+
+    overlaps: Counter[tuple[int, ...]]  # the rows that have each set of clusters
+    answers: int
+
+
+@dataclass(frozen=True, eq=False)
+class Codeframe:
+    """All that a model holds. A theme is one of the coder's clusters, or several after a merge."""
+
+    coder: Coder
+    themes: tuple[Theme, ...] = ()  # counted on the fitted rows
+    clusters: tuple[tuple[int, ...], ...] = ()  # for each theme, its columns in the coder
+    overlaps: Overlaps = ()
+    last_id: int = 0  # the highest id ever given
+    question: str | None = None  # the column that it was fitted on
+    answers: int | None = None  # among the fitted rows; format 1 does not say
+    parents: tuple[tuple[int, str], ...] = ()  # (a theme's id, its net's name)
+
+    @property
+    def names(self) -> list[str]:
+        """The themes' names."""
+        return [theme.name for theme in self.themes]
+
+    @property
+    def nets(self) -> tuple[Net, ...]:
+        """The parents of themes, counted on the fitted rows."""
+        members: dict[str, list[int]] = {}
+        for id, name in self.parents:
+            members.setdefault(name, []).append(id)
+        return tuple(
+            Net(name, tuple(ids), count_rows(self.overlaps, self.clusters_of(ids)))
+            for name, ids in members.items()
+        )
+
+    def place(self, id: int) -> int:
+        """Return where a theme stands in `themes`."""
+        ids = [theme.id for theme in self.themes]
+        if id not in ids:
+            raise InputError(f"No theme has the id {id!r}. The model's ids are {ids}.")
+        return ids.index(id)
+
+    def clusters_of(self, ids: Iterable[int]) -> tuple[int, ...]:
+        """Return the columns that make up some themes."""
+        return tuple(sorted(column for id in ids for column in self.clusters[self.place(id)]))
+
+    def adding(self, coder: Coder, themes: Mapping[int, Theme]) -> "Codeframe":
+        """Take on a coder that has grown, and number the themes of its new columns."""
+        numbered = enumerate(themes.values(), self.last_id + 1)
+        return replace(
+            self,
+            coder=coder,
+            themes=(*self.themes, *(replace(theme, id=id) for id, theme in numbered)),
+            clusters=(*self.clusters, *((column,) for column in themes)),
+            last_id=self.last_id + len(themes),
+        )
+
+    def grouping(self, ids: Iterable[int], name: str | None) -> "Codeframe":
+        """Put themes under a parent, or with None under none."""
+        ids = [self.themes[self.place(id)].id for id in dict.fromkeys(ids)]
+        others = tuple(pair for pair in self.parents if pair[0] not in ids)
+        if name is None:
+            return replace(self, parents=others)
+        check_name(name)
+        name = next((known for _, known in others if known.casefold() == name.casefold()), name)
+        return replace(self, parents=(*others, *((id, name) for id in ids)))
+
+    def count(self, coding: Coding, copies: Ints) -> Counts:
+        """Count a coding that has a column for each theme. `copies` has the rows of each text."""
+        labels = coding.texts >= self.coder.rule.threshold
+        columns = np.array([first for first, *_ in self.clusters], int)[labels.indices].tolist()
+        overlaps = Counter[tuple[int, ...]]()
+        for (start, end), rows in zip(
+            pairwise(labels.indptr.tolist()), copies.tolist(), strict=True
+        ):
+            overlaps[tuple(sorted(columns[start:end]))] += rows
+        return Counts(overlaps, int(copies[np.unique(coding.owners)].sum()))
+
+    def counted(self, parts: Sequence[Counts]) -> "Codeframe":
+        """Take on other rows as the fitted ones, which later waves are compared with."""
+        overlaps = sum((part.overlaps for part in parts), Counter[tuple[int, ...]]())
+        rows = Counter[int]()
+        for columns, count in overlaps.items():
+            rows.update(dict.fromkeys(columns, count))
+        pairs = zip(self.themes, self.clusters, strict=True)
+        return replace(
+            self,
+            themes=tuple(replace(theme, count=rows[columns[0]]) for theme, columns in pairs),
+            overlaps=tuple(sorted(overlaps.items())),
+            answers=sum(part.answers for part in parts),
+        )
+
+
+def check_name(name: object) -> None:
+    """Refuse a name for a theme or a net that is not text, or is blank."""
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"A name must be some text, not {name!r}.")

@@ -1,0 +1,109 @@
+"""From segments to texts' memberships and evidence. Fitted texts and new ones take this route."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from polytheme.arrays import BLOCK, Bools, Floats, Ints
+from polytheme.clustering.scorer import soft_step
+from polytheme.model.coding import Coding, stack
+from polytheme.model.layers import Layer, score, with_columns
+from polytheme.segments.base import Segments
+from polytheme.segments.splitting import LONG_TEXT
+
+_SMALLEST = 0.02  # lower memberships count as 0, which keeps the tables sparse
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How scores become labels. A model keeps its rule, so a new default cannot change it."""
+
+    threshold: float = 0.4  # a text has a theme at this membership or above
+    margin: float = 0.15  # a statement that fits this much worse than its text counts half
+    long_text: int = LONG_TEXT  # in tokens; only the statements of a longer text are scored
+    whole_texts: bool = False  # for methods that know only whole texts: no segment adds a label
+
+
+def score_texts(segments: Segments, layers: Sequence[Layer], rule: Rule) -> Coding:
+    """Give each text the highest of its memberships as a whole, by its segments and by its cues."""
+    short = segments.is_short(rule.long_text) | rule.whole_texts
+    blocks = (
+        _score_block(segments, texts, rows, short[texts], layers, rule)
+        for texts, rows in _blocks(segments)
+    )
+    return stack([Coding.empty(0, sum(layer.width for layer in layers)), *blocks])
+
+
+def _blocks(segments: Segments) -> Iterator[tuple[slice, slice]]:
+    """Yield runs of texts and their segments, small enough to score at once."""
+    count = len(segments.texts)
+    edges = sorted({*range(0, count, BLOCK), *segments.owner[::BLOCK].tolist(), count})
+    for start, end in pairwise(edges):
+        yield slice(start, end), slice(*np.searchsorted(segments.owner, [start, end]))
+
+
+def _score_block(
+    segments: Segments, texts: slice, rows: slice, short: Bools, layers: Sequence[Layer], rule: Rule
+) -> Coding:
+    owner, vectors = segments.owner[rows] - texts.start, segments.vectors[rows]
+    whole = score(layers, segments.text_vectors[texts])
+    # Most texts are one statement, whose scores are known by now.
+    of_segments, fits = whole.memberships[owner], whole.fits[owner]
+    differ = (vectors != segments.text_vectors[texts][owner]).any(axis=1)
+    of_segments[differ], fits[differ] = score(layers, vectors[differ])
+
+    # A fragment such as "when will it come?" fits the prototypes far worse than its text does.
+    trust = np.where(short[owner, None], soft_step(fits - whole.fits[owner] + rule.margin), 1)
+    trust *= not rule.whole_texts
+    of_segments = np.round(of_segments * trust, 3)
+    as_whole = short & (np.bincount(owner, minlength=len(short)) > 0)
+    uncued = np.maximum(
+        np.round(whole.memberships * as_whole[:, None], 3),
+        segments.pool(of_segments, rows, owner, len(short)),
+    )
+
+    cued, cue_spans, of_cues = _score_cues(segments, rows, layers, uncued.shape[1])
+    of_cues, cue_owner = np.round(of_cues * trust[cued], 3), owner[cued]
+    memberships = uncued.copy()
+    np.maximum.at(memberships, cue_owner, of_cues)
+    memberships[memberships < _SMALLEST] = 0
+    memberships[_barred(layers, memberships >= rule.threshold)] = 0
+
+    evidence = _evidence(np.minimum(uncued, memberships), of_segments, owner, rule)
+    coding = Coding(csr_array(memberships), csr_array(evidence), owner, segments.span[rows])
+    # A cue is evidence only where it adds to what the statements show.
+    raised, of_cues = memberships * (memberships > uncued), of_cues * (of_cues > uncued[cue_owner])
+    cue_evidence = _evidence(raised, of_cues, cue_owner, rule)
+    shown = cue_evidence.any(axis=1)
+    return coding.with_spans(csr_array(cue_evidence[shown]), cue_owner[shown], cue_spans[shown])
+
+
+def _score_cues(
+    segments: Segments, rows: slice, layers: Sequence[Layer], width: int
+) -> tuple[Ints, Ints, Floats]:
+    """For each use of a cue: its segment among `rows`, its span, and the memberships with it."""
+    cues = {stem for layer in layers for stem in layer.cues}
+    uses = [use for use in segments.word_uses(rows) if use.stem in cues] if cues else []
+    table = np.array([use[:3] for use in uses], np.int64).reshape(-1, 3)
+    cued, spans, stems = table[:, 0], table[:, 1:], [use.stem for use in uses]
+    memberships = score(layers, segments.vectors[cued], stems)[0] if uses else np.empty((0, width))
+    return cued - rows.start, spans, memberships
+
+
+def _barred(layers: Sequence[Layer], labelled: Bools) -> Bools:
+    barred = np.zeros_like(labelled)
+    for layer, added in with_columns(layers):
+        barred[:, added] = layer.barred(labelled, barred)[:, None]
+    return barred
+
+
+def _evidence(memberships: Floats, of_spans: Floats, owner: Ints, rule: Rule) -> Floats:
+    """A label's best span gets the text's score. Other spans count if they reach the threshold."""
+    best = np.zeros_like(memberships)
+    np.maximum.at(best, owner, of_spans)
+    passing = of_spans * (of_spans >= rule.threshold)
+    scores = np.where(of_spans == best[owner], memberships[owner], passing)
+    return np.asarray(scores * (memberships[owner] >= rule.threshold))

@@ -1,0 +1,1 @@
+"""Coded rows, and what can be worked out from them."""

@@ -1,0 +1,171 @@
+"""What coding a set of rows returns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from polytheme.arrays import Ints
+from polytheme.clustering.points import Partition
+from polytheme.fitting.corpus import LocalCorpus
+from polytheme.model.codeframe import Codeframe
+from polytheme.model.coding import Coding
+from polytheme.model.theme import Net, Theme, count_rows
+from polytheme.progress import Progress, silent
+from polytheme.reading.values import Rows
+from polytheme.result.frames import to_frame
+from polytheme.result.theme_summaries import SUMMARY_WORDS, summarise_themes
+
+Status = Literal["coded", "uncoded", "non-answer", "blank"]
+
+
+class Evidence(NamedTuple):
+    """The words `text[start:end]` show the theme with this id."""
+
+    theme: int
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CodedRows:
+    """The themes of each input row, in input order."""
+
+    codeframe: Codeframe
+    rows: Rows
+    coding: Coding  # of the distinct texts, with a column for each theme
+    partition: Partition | None = None  # the clustering that was fitted, for `evaluate`
+
+    @classmethod
+    def of(
+        cls, codeframe: Codeframe, corpus: LocalCorpus, partition: Partition | None = None
+    ) -> Self:
+        """Return the rows of a corpus that the codeframe's coder has coded."""
+        assert corpus.coding is not None
+        return cls(codeframe, corpus.rows, corpus.coding.gather(codeframe.clusters), partition)
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The rows as text, with "" for a missing value."""
+        return self.rows.texts
+
+    @cached_property
+    def themes(self) -> tuple[Theme, ...]:
+        """The model's themes, counted on these rows."""
+        counts = (self.coding.texts >= self.codeframe.coder.rule.threshold)[self.rows.places].sum(
+            axis=0
+        )
+        pairs = zip(self.codeframe.themes, counts.tolist(), strict=True)
+        return tuple(replace(theme, count=count) for theme, count in pairs)
+
+    @cached_property
+    def nets(self) -> tuple[Net, ...]:
+        """The model's parents of themes, counted on these rows."""
+        rows = Counter(self.labels).items()
+        return tuple(
+            replace(net, count=count_rows(tuple(rows), net.themes)) for net in self.codeframe.nets
+        )
+
+    @property
+    def memberships(self) -> csr_matrix:
+        """Rows x themes: how surely the row mentions the theme, from 0 to 1."""
+        return csr_matrix(self.coding.texts[self.rows.places])
+
+    @cached_property
+    def labels(self) -> tuple[tuple[int, ...], ...]:
+        """Per row, the ids of the themes whose membership is 0.4 or more, strongest first."""
+        cells = self.coding.texts.tocoo()
+        kept = cells.data >= self.codeframe.coder.rule.threshold
+        texts, ids = cells.row[kept], self._ids[cells.col[kept]]
+        ids = ids[np.lexsort((ids, -cells.data[kept], texts))].tolist()
+        edges = np.searchsorted(texts, np.arange(cells.shape[0] + 1)).tolist()
+        shared: dict[tuple[int, ...], tuple[int, ...]] = {}
+        labels = (tuple(ids[start:end]) for start, end in pairwise(edges))
+        distinct = [shared.setdefault(same, same) for same in labels]
+        return tuple(distinct[text] for text in self.rows.places.tolist())
+
+    @property
+    def _ids(self) -> Ints:
+        return np.array([theme.id for theme in self.codeframe.themes], np.int64)
+
+    @cached_property
+    def status(self) -> tuple[Status, ...]:
+        """Per row: "coded", "uncoded" (an answer with no theme), "non-answer" or "blank"."""
+        answered = np.isin(self.rows.places, self.coding.owners).tolist()
+        return tuple(
+            "coded"
+            if labels
+            else "uncoded"
+            if answer
+            else "non-answer"
+            if text.strip()
+            else "blank"
+            for labels, answer, text in zip(self.labels, answered, self.texts, strict=True)
+        )
+
+    @cached_property
+    def answers(self) -> int:
+        """The number of rows that are neither blank nor non-answers: the base of shares."""
+        return self.status.count("coded") + self.status.count("uncoded")
+
+    def evidence(self, row: int) -> tuple[Evidence, ...]:
+        """Return the words behind each of a row's labels, strongest first."""
+        edges, items = self._evidence
+        text = self.rows.places[row]
+        return tuple(map(Evidence._make, items[edges[text] : edges[text + 1]].tolist()))
+
+    @cached_property
+    def _evidence(self) -> tuple[Ints, Any]:
+        """Where each distinct text's items start, and a record array of all the items."""
+        coding = self.coding
+        cells = coding.evidence.tocoo()
+        texts, ids = coding.owners[cells.row], self._ids[cells.col]
+        starts, ends = coding.spans[cells.row].T
+        items = np.rec.fromarrays([ids, starts, ends, cells.data]).view(np.ndarray)
+        edges = np.searchsorted(texts, np.arange(coding.texts.shape[0] + 1))
+        return edges, items[np.lexsort((starts, ids, -cells.data, texts))]
+
+    def summary(self, id: int, words: int = SUMMARY_WORDS) -> str:
+        """Return a theme's short summary, in sentences of the rows that have it."""
+        return self._summaries([self.codeframe.place(id)], words)[0]
+
+    def summaries(self, words: int = SUMMARY_WORDS) -> dict[int, str]:
+        """Return every theme's summary, by id."""
+        texts = self._summaries(range(len(self.themes)), words)
+        return {theme.id: summary for theme, summary in zip(self.themes, texts, strict=True)}
+
+    def _summaries(self, columns: Sequence[int], words: int) -> list[str]:
+        return summarise_themes(
+            self.rows, self.coding, columns, words, self.codeframe.coder.encoder
+        )
+
+    def flags(self) -> list[tuple[str, Ints]]:
+        """Return the name of each theme and then of each net, with 0 or 1 for each row."""
+        groups = [Net(theme.name, (theme.id,), 0) for theme in self.themes] + [*self.codeframe.nets]
+        labelled = self.memberships.tocsc() >= self.codeframe.coder.rule.threshold
+        tables = (labelled[:, [*map(self.codeframe.place, group.themes)]] for group in groups)
+        values = (table.toarray().any(axis=1).astype(np.int8) for table in tables)
+        return list(zip((group.name for group in groups), values, strict=True))
+
+    def to_frame(self, data: Any = None) -> Any:
+        """Return `data`, or else the texts' column, with status, themes and 0 or 1 per theme."""
+        names = {theme.id: theme.name for theme in self.themes}
+        listed = ["; ".join(names[id] for id in labels) for labels in self.labels]
+        columns = [("status", list(self.status)), ("themes", listed), *self.flags()]
+        return to_frame(self.rows.column if data is None else data, self.texts, columns)
+
+    def refitted(self) -> Self:
+        """Make these rows the ones that the model is counted on, and later waves compared with."""
+        counts = self.codeframe.count(self.coding, self.rows.copies)
+        return replace(self, codeframe=self.codeframe.counted([counts]))
+
+
+def code_rows(codeframe: Codeframe, rows: Rows, progress: Progress = silent) -> CodedRows:
+    """Code rows in this process."""
+    return CodedRows.of(codeframe, LocalCorpus(rows).coded(codeframe.coder, progress))

@@ -1,0 +1,91 @@
+"""Read a user's corrections from a coded table, or from a list of answers with their themes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from polytheme.errors import InputError
+from polytheme.model.codeframe import Codeframe
+from polytheme.model.corrected import text_key
+from polytheme.reading import files
+from polytheme.reading.table import fold, listed
+from polytheme.reading.values import read_rows
+from polytheme.result.coded_rows import code_rows
+from polytheme.safe import as_typed
+
+_YES, _NO = ("1", "1.0", "x", "y", "yes", "true"), ("", "0", "0.0", "n", "no", "false")
+_TAKEN = " (coded)"
+_TITLE_ROWS = 20
+
+
+def read_corrections(
+    path: Path, codeframe: Codeframe, column: str, texts: Sequence[str]
+) -> dict[str, set[int]]:
+    """Return those of the texts to which the file gives other themes than the model does."""
+    grid = files.read_grid(path, [column, "themes"])
+    top, place = _text_column(grid, column, path)
+    header = [fold(as_typed(cell)).split(_TAKEN)[0] for cell in grid[top]]
+    ours = _themes_column(header)
+    after = {name: n for n, name in enumerate(header) if n > ours and n != place}
+    flags = {
+        theme.id: after[name] for theme in codeframe.themes if (name := fold(theme.name)) in after
+    }
+    if ours < 0 and not flags:
+        raise InputError(f"{path} has no column called 'themes'. Add one, with ';' between names.")
+    known = {text_key(text): text for text in texts if text.strip()}
+    padded = ([*row, *[""] * len(header)] for row in grid[top + 1 :])
+    rows = [(t, row) for row in padded if (t := known.get(text_key(as_typed(row[place]))))]
+    corrections: dict[str, set[int]] = {}
+    for (text, row), labels in zip(
+        rows, code_rows(codeframe, read_rows(text for text, _ in rows)).labels, strict=True
+    ):
+        had = set(labels)
+        wanted = (had - flags.keys()) | {id for id, n in flags.items() if _is_set(row[n], path)}
+        # Reading every name also stops a file from before a merge, whose rows would all differ.
+        named = _named(as_typed(row[ours]), codeframe, path) if ours >= 0 else had
+        wanted = named if wanted == had else wanted
+        if wanted != had and corrections.setdefault(text, wanted) != wanted:
+            raise InputError(
+                f"{path} corrects the answer {text[:80]!r} in two ways. Copies of an answer share "
+                "their themes: make them agree, or correct just one."
+            )
+    return corrections
+
+
+def _text_column(grid: Sequence[Sequence[str]], column: str, path: Path) -> tuple[int, int]:
+    """Return the row of the header, and the place of the answers in it."""
+    for top, row in enumerate(grid[:_TITLE_ROWS]):
+        header = [fold(as_typed(cell)) for cell in row]
+        for name in (fold(column), "text", "answer"):
+            if name in header:
+                return top, header.index(name)
+    raise InputError(f"{path} has no column called {column!r}. Put the answers under that heading.")
+
+
+def _themes_column(header: Sequence[str]) -> int:
+    """Find "themes", or else return -1. Ours follows "status", after the user's own columns."""
+    places = [n for n, name in enumerate(header) if name == "themes"]
+    return max(places, key=lambda n: (header[n - 1] == "status", n), default=-1)
+
+
+def _is_set(cell: str, path: Path) -> bool:
+    if fold(cell) not in _YES + _NO:
+        raise InputError(f"A theme's column in {path} holds {cell[:40]!r}. Write 0 or 1.")
+    return fold(cell) in _YES
+
+
+def _named(cell: str, codeframe: Codeframe, path: Path) -> set[int]:
+    """Read names or ids with ";" between them. A name may hold one too."""
+    ids = {str(theme.id): theme.id for theme in codeframe.themes}
+    ids |= {";".join(map(fold, theme.name.split(";"))): theme.id for theme in codeframe.themes}
+    found, parts = set[int](), [fold(part) for part in cell.split(";") if part.strip()]
+    while parts:
+        size = next((n for n in range(len(parts), 0, -1) if ";".join(parts[:n]) in ids), 0)
+        if not size:
+            names = listed([theme.name for theme in codeframe.themes])
+            raise InputError(
+                f"{path} gives an answer the theme {parts[0][:80]!r}, which the model lacks. "
+                f"Add it to the codebook first, or use one of {names}."
+            )
+        found.add(ids[";".join(parts[:size])])
+        parts = parts[size:]
+    return found

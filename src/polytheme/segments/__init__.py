@@ -1,0 +1,1 @@
+"""Texts cut into the segments that are clustered and scored: statements, words or passages."""

@@ -1,0 +1,68 @@
+"""The one type that fitting and scoring work on, whatever the texts were cut into."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from polytheme.arrays import Bools, Floats, Ints
+from polytheme.clustering.points import STATEMENT_SPACE, Points
+from polytheme.encoding.encoder import Encoder
+from polytheme.language.vocabulary import Use, Vocabulary
+from polytheme.segments.excerpts import Excerpts
+from polytheme.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(ABC):
+    """The segments of some texts, in text order. A text that says nothing has none."""
+
+    texts: Sequence[str]
+    owner: Ints  # each segment's text
+    span: Ints  # each segment's (start, end) in its text
+    vectors: Floats  # one for each segment
+    text_vectors: Floats  # one for each text
+    encoder: Encoder
+
+    space = STATEMENT_SPACE
+
+    @property
+    def answered(self) -> Ints:
+        """The texts that have a segment."""
+        return np.unique(self.owner)
+
+    def whole_texts(self, copies: Ints) -> Points:
+        """Return a point for each text that has a segment. `copies` counts each text's rows."""
+        rows = self.answered
+        return Points(self.text_vectors[rows], rows, copies[rows], self.space)
+
+    @abstractmethod
+    def points(self, copies: Ints, settings: Settings) -> Points:
+        """Return what the default method clusters."""
+
+    @abstractmethod
+    def is_short(self, tokens: int) -> Bools:
+        """Mark the texts whose vector as a whole is worth scoring, given a limit on length."""
+
+    def pool(self, scores: Floats, rows: slice, owner: Ints, texts: int) -> Floats:
+        """Make texts' scores from those of the segments in `rows`. Any one segment is enough."""
+        pooled = np.zeros((texts, scores.shape[1]))
+        np.maximum.at(pooled, owner, scores)
+        return pooled
+
+    def vocabulary(self) -> Vocabulary | None:
+        """Return the common words, where single words can name a theme."""
+        return None
+
+    def word_uses(self, rows: slice) -> Iterable[Use]:
+        """Return the content words of some segments, for a model that has cues."""
+        return ()
+
+    @abstractmethod
+    def excerpts(self, evidence: csc_array, copies: Ints, labels: Ints) -> Excerpts:
+        """Return the statements to name clusters by.
+
+        `evidence` is segments x clusters, and `labels` counts each text's clusters.
+        """

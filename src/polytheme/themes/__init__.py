@@ -1,1 +1,0 @@
-"""The theme task: find themes, name them, code texts, and keep the model."""
