@@ -8,8 +8,9 @@ __all__ = ["main", "run"]
 
 
 def run() -> None:
-    """Run a command as the whole of a process."""
-    # A run makes millions of objects and few cycles, and at its end nothing needs collecting.
+    """Run one command in a process that exits as soon as the command ends."""
+    # A run makes millions of objects but few reference cycles, so garbage is collected rarely.
+    # Freezing the objects at the end also skips the collection at exit, which is not needed.
     gc.set_threshold(100_000)
     try:
         main(prog_name="polytheme")

@@ -14,7 +14,7 @@ _QUIET_SECONDS = 30
 
 
 def show(page: str) -> None:
-    """Print a result, in whatever characters the terminal has."""
+    """Print a result, replacing any character that standard output cannot encode."""
     show_pieces([page])
 
 
@@ -27,7 +27,7 @@ def show_pieces(pieces: Iterable[str]) -> None:
 
 
 def notice(message: str) -> None:
-    """Print a line beside the result."""
+    """Print a message to standard error, so that it stays out of the result."""
     click.echo(printable(message), err=True)
 
 

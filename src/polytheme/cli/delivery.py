@@ -41,7 +41,7 @@ class Breakdowns:
 
     @property
     def names(self) -> list[str]:
-        """All of them."""
+        """The names of all the columns that were given."""
         return [name for name in (*self.group, self.date, self.score, self.weight) if name]
 
     def read(self, table: Table) -> dict[str, Any]:
@@ -85,14 +85,16 @@ def code_questions(job: Job, tasks: Mapping[int, Task], breakdowns: Breakdowns) 
         job.progress("Writing", 0, 1)
         write_whole(files)
     job.progress.close()
-    for own in written:
-        report_writing(*own)
-    for own_study in studies:
+    for folder, names, copies in written:
+        report_writing(folder, names, copies)
+    for question_study in studies:
         if job.as_json:
-            show_pieces(to_json(own_study))
+            show_pieces(to_json(question_study))
         else:
-            title = f"== {printable(own_study.wording or own_study.question)}\n\n" * several
-            show(title + listing(own_study, job.width) + "\n" * several)
+            title = (
+                f"== {printable(question_study.wording or question_study.question)}\n\n" * several
+            )
+            show(title + listing(question_study, job.width) + "\n" * several)
 
 
 def _folders(job: Job, places: Sequence[int]) -> dict[int, Folder | None]:
@@ -136,10 +138,15 @@ def _study(job: Job, place: int, outcome: Outcome, start: object, columns: dict[
 
 
 def _earlier(given: Codeframe, edited: Codeframe) -> Earlier:
-    """Count the fitted wave by today's themes. One that is new since then has no count."""
+    """Count the wave that the model was fitted on, using the themes as they are after editing.
+
+    A theme that was added since then has no count.
+    """
     pairs = zip(edited.themes, edited.clusters, strict=True)
     counts = {
-        t.id: count_rows(given.overlaps, own) for t, own in pairs if max(own) < given.coder.width
+        t.id: count_rows(given.overlaps, clusters)
+        for t, clusters in pairs
+        if max(clusters) < given.coder.width
     }
     if given.answers is None:
         return Earlier(counts, sum(rows for _, rows in given.overlaps), rows=True)

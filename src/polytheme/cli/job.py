@@ -28,7 +28,7 @@ class Job:
 
     @property
     def width(self) -> int:
-        """The terminal's."""
+        """The width of the terminal, in characters."""
         return shutil.get_terminal_size((120, 0)).columns
 
     def texts(self, place: int) -> tuple[str, ...]:

@@ -37,14 +37,20 @@ def run_similar(path: Path, add: bool, id: str | None, top: int, **files: Any) -
                 index.extend(texts, ids, progress=job.progress)
             else:
                 page = citations.match_json if job.as_json else citations.match_listing
-                for own, matches in zip(ids, index.match_each(texts, ids, add=add), strict=True):
-                    show(page(own, matches[:top]))
+                for document_id, matches in zip(
+                    ids, index.match_each(texts, ids, add=add), strict=True
+                ):
+                    show(page(document_id, matches[:top]))
             job.progress.close()
             notice(f"{path} holds {plural(len(index), 'document')}")
 
 
 def _check_replacing(ids: Sequence[str], whole_files: bool, index: Any) -> None:
-    """A file keeps its path when it is edited, but row 7 of a new export is another document."""
+    """Refuse to replace a stored document whose default id may now mean another document.
+
+    A path still names the same file after an edit, but row 7 of a new export is a different
+    document from row 7 of the old one.
+    """
     reused = [id for id in ids if (not whole_files or id == "stdin") and id in index]
     if reused:
         raise InputError(
@@ -71,11 +77,16 @@ def run_summarize(options: dict[str, Any]) -> None:
 
 
 def run_mine(query: str, known: Sequence[Path], options: dict[str, Any]) -> None:
-    """Mine the inputs. One file alone is searched by its paragraphs or lines."""
+    """Mine the inputs. With a single file, each paragraph or line counts as a document."""
     from polytheme.summaries.mine import mine
 
     read = [read_input([path], whole=True) for path in known]
-    seen = [cell for own in read for place in own.questions for cell in own.table.column(place)]
+    seen = [
+        cell
+        for known_input in read
+        for place in known_input.questions
+        for cell in known_input.table.column(place)
+    ]
     whole = len(options["inputs"]) > 1
     with open_job(**take(options, *FILES), edits=known, whole=whole) as job:
         texts, sources = job.documents()

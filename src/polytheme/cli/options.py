@@ -29,7 +29,7 @@ def _together(*options: Decorator) -> Decorator:
 
 
 def take(values: dict[str, Any], *names: str) -> dict[str, Any]:
-    """Take some options out of a command's."""
+    """Remove the named options from `values`, and return them."""
     return {name: values.pop(name) for name in names if name in values}
 
 

@@ -25,9 +25,9 @@ _SKETCH = 64
 
 
 class Task(NamedTuple):
-    """How a command gets its themes when there is nothing to carry on from."""
+    """How a command gets its themes when there is no edited earlier run to continue from."""
 
-    settings: dict[str, Any]  # all that decides them, as JSON
+    settings: dict[str, Any]  # every setting that affects the themes, as JSON values
     start: Codeframe | Callable[[Rows, Sequence[Entry] | None], CodedRows]
     codebook: Path | None = None
     corrections: Path | None = None
@@ -44,7 +44,7 @@ class Outcome(NamedTuple):
 def carry_on(
     task: Task, folder: Folder | None, column: str, texts: Sequence[str], progress: Progress
 ) -> Outcome:
-    """Code texts, from the model in the folder if the user has edited it and it is for them."""
+    """Code texts, continuing from the folder's model if the user edited a run on these texts."""
     encoder, rows = task.settings["encoder"], read_rows(texts)
     entries = read_codebook(task.codebook) if task.codebook else []
     run: dict[str, Any] = {
@@ -56,7 +56,8 @@ def carry_on(
     model, corrections = None, [task.corrections] if task.corrections else []
     if folder and (model := _earlier_model(folder, run, rows, entries, encoder)):
         notice(f"Carrying on from your edits in {folder.path}")
-        # Read again, a coded table would undo what its corrections taught.
+        # Skip a corrections file that the last run already applied. Its untouched rows still show
+        # the old themes, so reading it again would undo what the model learned from it.
         if run["corrections"] == folder.record.get("corrections"):
             corrections = []
         corrections += [path for name in (CODED, WORKBOOK) if (path := folder.edited(name))]
@@ -113,12 +114,14 @@ def _corrected(
 ) -> Codeframe:
     corrections: dict[str, set[int]] = {}
     for path in dict.fromkeys(path.resolve() for path in paths):
-        own = read_corrections(path, model, column, texts)
-        if clash := [text for text in own if corrections.get(text, own[text]) != own[text]]:
+        in_file = read_corrections(path, model, column, texts)
+        if clash := [
+            text for text in in_file if corrections.get(text, in_file[text]) != in_file[text]
+        ]:
             raise InputError(
                 f"{path} and another file correct the answer {clash[0][:80]!r} in different ways. "
                 "Make them agree."
             )
-        corrections |= own
-        notice(f"{path.name}: {plural(len(own), 'corrected answer')}")
+        corrections |= in_file
+        notice(f"{path.name}: {plural(len(in_file), 'corrected answer')}")
     return correct(model, corrections) if corrections else model

@@ -38,7 +38,11 @@ def _coding(options: dict[str, Any], **reading: Any) -> Iterator[tuple[Job, dict
 def _edited_questions(
     job: Job, tasks: dict[int, Task], edits: dict[str, Any], encoder: Any
 ) -> list[int]:
-    """An edited codebook belongs to one question, and the user's own to all."""
+    """Return the places of the questions that --codebook and --corrections apply to.
+
+    An edited codebook applies to the question that it was written for. A codebook that the user
+    wrote from scratch applies to every question.
+    """
     if len(tasks) > 1 and edits["corrections"]:
         raise InputError("--corrections is for one question. Choose it with --text.")
     if len(tasks) > 1 and (path := edits["codebook"]):
@@ -58,7 +62,7 @@ def run_themes(options: dict[str, Any]) -> None:
 
 
 def run_documents(options: dict[str, Any]) -> None:
-    """Cluster each column's documents. One file alone is parted into its paragraphs or lines."""
+    """Cluster each column's documents. With a single file, each paragraph or line is one."""
     with _coding(options, whole=len(options["inputs"]) > 1) as (job, tasks):
 
         def start(texts: Rows, entries: Sequence[Entry] | None) -> Result:

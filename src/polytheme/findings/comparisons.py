@@ -24,7 +24,7 @@ from polytheme.findings.outcomes import (
 from polytheme.findings.periods import periods
 from polytheme.findings.variables import Column, Earlier, Parts, numbers, segments
 
-FEWEST = 10  # answers on each side of a test
+FEWEST = 10  # a comparison is tested only with this many answers on each side
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Sample:
 
     subjects: tuple[Subject, ...]
     marks: csr_array  # rows x subjects, 0 or 1
-    weights: Floats  # 0 for a row that is in no base
+    weights: Floats  # 0 for a row that is left out of every share
 
 
 def listed_shares(table: Shares, part: int) -> tuple[Share, ...]:
@@ -50,14 +50,19 @@ def by_group(sample: Sample, column: Column[str]) -> tuple[Breakdown, list[Compa
     breakdown = _breakdown(sample, column.name, parts, sums)
     found = list(_against_rest(sample, breakdown, sums))
     if len(parts.names) == 2:
-        # The two sides are one test, told from the side that is higher.
+        # With two segments, both comparisons are the same test. Keep only the one that is stated
+        # from the segment with the higher share.
         pairs = zip(found[: len(sample.subjects)], found[len(sample.subjects) :], strict=True)
         found = [a if a.gap.difference >= 0 else b for a, b in pairs]
     return breakdown, found
 
 
 def by_date(sample: Sample, column: Column[date]) -> tuple[Breakdown, list[Comparison]]:
-    """Return the shares by period. Compare the later half with the earlier, and each period."""
+    """Return the shares by period, and the comparisons over time.
+
+    The later half is compared with the earlier half. With three periods or more, each period is
+    also compared with all the others together.
+    """
     length, parts = periods(column, sample.weights > 0)
     sums = tally(sample.marks, sample.weights, parts.places, len(parts.names))
     breakdown = _breakdown(sample, column.name, parts, sums)._replace(period=length)
@@ -84,7 +89,9 @@ def by_score(sample: Sample, column: Column[float]) -> Rating:
         int(used.sum()),
         float(np.average(scores[used], weights=sample.weights[used])) if used.any() else None,
         int((sample.weights > 0).sum() - used.sum()),
-        tuple(own for own in found if own.gap.base and own.gap.other_base),
+        tuple(
+            comparison for comparison in found if comparison.gap.base and comparison.gap.other_base
+        ),
     )
 
 
@@ -101,19 +108,27 @@ def by_wave(subjects: Sequence[Subject], base: int, earlier: Earlier) -> list[Co
 
 
 def significant(comparisons: Sequence[Comparison]) -> tuple[tuple[Comparison, ...], int]:
-    """Test all comparisons as one family. Return the findings, surest first, and its size."""
-    tested = [own for own in comparisons if min(own.gap.base, own.gap.other_base) >= FEWEST]
-    found = compress(tested, estimates.discoveries(np.array([own.gap.p for own in tested])))
-    return tuple(sorted(found, key=lambda own: own.gap.p)), len(tested)
+    """Test the comparisons as one family. Return the findings, surest first, and the test count."""
+    tested = [
+        comparison
+        for comparison in comparisons
+        if min(comparison.gap.base, comparison.gap.other_base) >= FEWEST
+    ]
+    found = compress(
+        tested, estimates.discoveries(np.array([comparison.gap.p for comparison in tested]))
+    )
+    return tuple(sorted(found, key=lambda comparison: comparison.gap.p)), len(tested)
 
 
 def _breakdown(sample: Sample, column: str, parts: Parts, sums: Floats) -> Breakdown:
-    table, own = shares(sums), []
+    table, listed_segments = shares(sums), []
     for n, name in enumerate(parts.names):
         weights = sample.weights[parts.places == n]
         size = estimates.effective_size(weights)
-        own.append(Segment(name, len(weights), size, listed_shares(table, n)))
-    return Breakdown(column, tuple(own), int(((sample.weights > 0) & (parts.places < 0)).sum()))
+        listed_segments.append(Segment(name, len(weights), size, listed_shares(table, n)))
+    return Breakdown(
+        column, tuple(listed_segments), int(((sample.weights > 0) & (parts.places < 0)).sum())
+    )
 
 
 def _against_rest(sample: Sample, breakdown: Breakdown, sums: Floats) -> Iterator[Comparison]:

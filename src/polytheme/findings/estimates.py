@@ -26,7 +26,7 @@ class Shares(NamedTuple):
 
 
 class Gaps(NamedTuple):
-    """A figure beside another, with the interval and the p-value of their difference."""
+    """Pairs of figures, with the interval and the p-value of each difference."""
 
     value: Floats
     base: Floats
@@ -62,8 +62,8 @@ def shares(sums: Floats) -> Shares:
     (count, hit, hit_squares), (base, total, squares) = sums
     value = np.where(count == base, base > 0, np.clip(_ratio(hit, total), 0, 1) * (count > 0))
     kish = _ratio(total**2, squares)
-    # Kish's size alone would take one heavy answer for several mentions. The size that the
-    # share's own variance implies (Korn and Graubard) does not.
+    # Kish's effective size alone would count one heavily weighted answer as several mentions. So
+    # the size is capped at the one implied by the share's variance (Korn and Graubard).
     variance = _ratio(hit_squares * (1 - value) ** 2 + (squares - hit_squares) * value**2, total**2)
     size = np.where(variance > 0, np.minimum(kish, _ratio(value * (1 - value), variance)), kish)
     centre = (value * size + _Z**2 / 2) / (size + _Z**2)
@@ -80,7 +80,8 @@ def plain_shares(counts: Floats, base: int) -> Shares:
 def share_gaps(a: Shares, b: Shares) -> Gaps:
     """Compare independent shares: Newcombe's interval, and a G-test with Yates's correction.
 
-    A z-test would be too bold for rare themes, far out in the tail where many tests decide.
+    A z-test would give p-values that are too small for rare themes. It is least accurate far out in
+    the tail, which is where the threshold lies after correcting for many tests.
     """
     from scipy.special import ndtr, rel_entr  # slow to import, and most runs test nothing
 
@@ -95,7 +96,8 @@ def share_gaps(a: Shares, b: Shares) -> Gaps:
         seen = expected + np.sign(excess) * np.maximum(np.abs(excess) - 0.5, 0)
         g += 2 * rel_entr(seen, expected)
         g += 2 * rel_entr(side.effective - seen, side.effective - expected)
-    # Heavy weights could otherwise make a finding of one or two answers.
+    # Require enough unweighted answers with the subject on the higher side, and without it on the
+    # lower side. Otherwise one or two heavily weighted answers could make a finding.
     mentions = np.where(gap > 0, a.mentions, b.mentions)
     silent = np.where(gap > 0, b.base - b.mentions, a.base - a.mentions)
     g *= np.minimum(mentions, silent) >= _FEWEST_MENTIONS
@@ -116,10 +118,11 @@ def mean_gaps(marks: csr_array, weights: Floats, scores: Floats) -> Gaps:
     )
     mean, size = _ratio(first, total), _ratio(total**2, squares)
     freedom = np.maximum(size - 1, 1)
-    own = _ratio(heavy_second - 2 * mean * heavy_first + mean**2 * squares, total**2)
+    side_variance = _ratio(heavy_second - 2 * mean * heavy_first + mean**2 * squares, total**2)
     pooled = _ratio((second - mean * first).sum(axis=0), total.sum(axis=0))
-    # Ten answers that all give five stars have no variance of their own, and prove little.
-    variance = np.maximum(np.maximum(own * size, pooled), 0) / freedom
+    # Each side's variance is at least the pooled variance. Otherwise a small group whose scores
+    # happen to agree, such as ten five-star answers, would look perfectly certain.
+    variance = np.maximum(np.maximum(side_variance * size, pooled), 0) / freedom
     error, gap = np.sqrt(variance.sum(axis=0)), mean[0] - mean[1]
     degrees = np.maximum(_ratio(error**4, (variance**2 / freedom).sum(axis=0)), 1)
     half = stdtrit(degrees, _UPPER) * error

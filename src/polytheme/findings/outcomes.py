@@ -21,12 +21,12 @@ class Subject(NamedTuple):
     name: str
     id: int | None  # None for a net
     themes: tuple[int, ...]
-    rows: int  # those that have it, with a weight or without
+    rows: int  # the rows that have this subject, including those with no weight
     share: Share
 
 
 class Gap(NamedTuple):
-    """A share or a mean beside another, with the 95% interval and p-value of the difference."""
+    """Two shares or two means, with the 95% interval and p-value of their difference."""
 
     value: float
     base: int
@@ -38,18 +38,18 @@ class Gap(NamedTuple):
 
     @property
     def difference(self) -> float:
-        """The value less the other."""
+        """`value` minus `other`."""
         return self.value - self.other
 
 
 class Comparison(NamedTuple):
-    """One subject's gap. Those that pass their test are a study's findings."""
+    """The gap on one subject. A comparison that passes its test is a finding."""
 
     kind: Kind
     subject: Subject
     column: str
     gap: Gap
-    part: str = ""  # the segment or the periods that the value is of
+    part: str = ""  # the segment or periods that `gap.value` describes
     other_part: str = ""  # in a trend, the earlier periods
 
 
@@ -83,11 +83,11 @@ class Rating(NamedTuple):
     base: int
     mean: float | None
     missing: int
-    comparisons: tuple[Comparison, ...]  # of subjects with scores both among and outside them
+    comparisons: tuple[Comparison, ...]  # only subjects that some scored answers have and some lack
 
 
 class Weighting(NamedTuple):
-    """What the weights cost."""
+    """The weight column, and how far weighting shrinks the sample."""
 
     column: str
     effective: float

@@ -9,7 +9,7 @@ from polytheme.arrays import Bools
 from polytheme.findings.variables import Column, Parts
 
 _MOST_PERIODS, _FEW_PERIODS, _ANSWERS_EACH = 24, 3, 30
-# Not strftime's, which follow the locale.
+# The month names are fixed here because those of strftime change with the locale.
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -50,6 +50,7 @@ def _length(counts: dict[str, int], answers: int) -> str:
     """Choose the shortest length whose periods are few and well filled."""
     most = min(max(answers // _ANSWERS_EACH, _FEW_PERIODS), _MOST_PERIODS)
     fitting = [length for length, count in counts.items() if count <= most] or ["year"]
-    # One period shows nothing, so thin ones are better than that.
+    # A single period cannot show change, so in that case use the longest length that gives several
+    # periods, even if they hold few answers.
     divided = [length for length, count in counts.items() if count > 1]
     return fitting[0] if counts[fitting[0]] > 1 or not divided else divided[-1]

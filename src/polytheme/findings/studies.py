@@ -52,10 +52,10 @@ class Study:
 
     @cached_property
     def headlines(self) -> tuple[Comparison, ...]:
-        """The surest finding on each subject and column, since the others mostly echo it."""
+        """The surest finding on each subject and column, since the others mostly repeat it."""
         best: dict[object, Comparison] = {}
-        for own in self.findings:
-            best.setdefault((own.subject, own.column, own.kind == "score"), own)
+        for finding in self.findings:
+            best.setdefault((finding.subject, finding.column, finding.kind == "score"), finding)
         return tuple(best.values())
 
     def verdict(self, kind: str, subject: Subject, column: str = "", part: str = "") -> str:
@@ -65,10 +65,10 @@ class Study:
     @cached_property
     def _verdicts(self) -> dict[tuple[str, Subject, str, str], str]:
         return {
-            (own.kind, own.subject, own.column, own.part): (
-                "higher" if own.gap.difference > 0 else "lower"
+            (finding.kind, finding.subject, finding.column, finding.part): (
+                "higher" if finding.gap.difference > 0 else "lower"
             )
-            for own in self.findings
+            for finding in self.findings
         }
 
 
@@ -104,7 +104,7 @@ def study(
     moves = []
     if earlier:
         moves = compare.by_wave(sample.subjects, rows if earlier.rows else result.answers, earlier)
-    compared = [own for _, found in divided for own in found]
+    compared = [comparison for _, found in divided for comparison in found]
     findings, tests = compare.significant(
         [*compared, *(rating.comparisons if rating else ()), *moves]
     )
@@ -143,7 +143,7 @@ def _sample(result: CodedRows, nets: Sequence[Net], weight: Column[float] | None
     overall = shares(tally(marks, weights, np.zeros(len(weights), np.int64), 1))
     counts = marks.sum(axis=0).astype(int).tolist()
     figures = zip(named, counts, compare.listed_shares(overall, 0), strict=True)
-    subjects = (Subject(*own, count, share) for own, count, share in figures)
+    subjects = (Subject(*identity, count, share) for identity, count, share in figures)
     return compare.Sample(tuple(subjects), marks, weights)
 
 

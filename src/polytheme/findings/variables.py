@@ -1,4 +1,4 @@
-"""What a study takes beside the coded texts, and its form as arrays."""
+"""The other variables of a study, such as groups and weights, and their conversion to arrays."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ MOST_SEGMENTS = 500
 
 @dataclass(frozen=True)
 class Column(Generic[T]):
-    """A value for each row. None is a missing one."""
+    """A value for each row, with None for a missing value."""
 
     name: str
     values: Sequence[T | None]
@@ -28,7 +28,7 @@ class Earlier:
 
     counts: Mapping[int, int]  # by theme id, unweighted
     base: int
-    rows: bool = False  # the base is all rows, blank ones too
+    rows: bool = False  # True if `base` counts all rows, including blank ones
 
 
 class Parts(NamedTuple):

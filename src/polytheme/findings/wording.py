@@ -10,7 +10,7 @@ from polytheme.plurals import plural
 
 
 def percent(share: float) -> str:
-    """Return a percentage that is never rounded to none or to all."""
+    """Format a percentage. Only exactly 0 and 1 are shown as 0.0% and 100.0%."""
     if 0 < share < 0.0005 or 0.9995 <= share < 1:
         return "<0.1%" if share < 0.5 else ">99.9%"
     return f"{share:.1%}"
@@ -24,7 +24,7 @@ def figure(value: float, gap: Gap | None = None, sign: str = "") -> str:
 
 
 def wave_noun(study: Study) -> str:
-    """Return what the shares of two waves are of."""
+    """Return the noun for the unit that two waves are counted in, such as "row" or "answer"."""
     return "row" if study.earlier and study.earlier.rows else study.noun
 
 
@@ -69,7 +69,7 @@ def no_themes(study: Study) -> str:
 
 
 def left_out(study: Study) -> dict[str, int]:
-    """Return how many rows are in no base, by a description of each kind that has any."""
+    """Return the number of rows left out of the shares, keyed by a description of each kind."""
     declined, blank = map(study.result.status.count, ("non-answer", "blank"))
     kinds = {'Non-answers, such as "n/a"': declined, "Blank rows": blank}
     if study.noun == "document":
@@ -91,7 +91,7 @@ def weights_note(study: Study) -> str:
 
 
 def tests_note(study: Study) -> str:
-    """Say what was tested, if anything was asked for."""
+    """Say what was tested, or return "" if the user asked for no comparison."""
     if not (study.breakdowns or study.rating or study.earlier):
         return ""
     if not study.tests:

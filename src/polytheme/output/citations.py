@@ -25,8 +25,8 @@ def summary_listing(
             f"Nothing bears on {printable(query)!r}." if query else "There is no sentence to use."
         )
     numbered = list(enumerate(summary.sentences, 1))
-    lines = [fill(f"{printable(own.text)} [{n}]", width) for n, own in numbered]
-    lines += ["", *(f"[{n}] {_where(own, sources)}" for n, own in numbered), ""]
+    lines = [fill(f"{printable(citation.text)} [{n}]", width) for n, citation in numbered]
+    lines += ["", *(f"[{n}] {_where(citation, sources)}" for n, citation in numbered), ""]
     for title, themes in (("Covered", summary.covered), ("Left out", summary.omitted)):
         names = "; ".join(printable(theme.name) for theme in themes[:_MOST_NAMES])
         more = f"; and {len(themes) - _MOST_NAMES} more" * (len(themes) > _MOST_NAMES)
@@ -36,7 +36,7 @@ def summary_listing(
 
 def summary_json(summary: "Summary", sources: Sequence[str]) -> str:
     """Return a summary as one line."""
-    cited = [_cited(own, sources) for own in summary.sentences]
+    cited = [_cited(citation, sources) for citation in summary.sentences]
     return json.dumps({"text": summary.text, **asdict(summary), "sentences": cited})
 
 
@@ -59,7 +59,10 @@ def mining_json(mined: "Mined", sources: Sequence[str]) -> str:
     found = [{"document": n, "source": sources[n], "score": score} for n, score in mined.documents]
     groups = {
         group: [
-            {**asdict(lead), "sentences": [_cited(own, sources) for own in lead.sentences]}
+            {
+                **asdict(lead),
+                "sentences": [_cited(citation, sources) for citation in lead.sentences],
+            }
             for lead in getattr(mined, group)
         ]
         for group in ("related", "novel", "known")
@@ -72,8 +75,8 @@ def match_listing(id: str, matches: Sequence["Match"]) -> str:
     lines = [printable(id) + ("" if matches else ": no document shares a concept with it")]
     for match in matches:
         reasons = (
-            f"{min(own.concept, own.matched, key=len)} {own.share:.0%} (ctf {own.ctf:.1f})"
-            for own in match.concepts[:_CONCEPTS]
+            f"{min(pair.concept, pair.matched, key=len)} {pair.share:.0%} (ctf {pair.ctf:.1f})"
+            for pair in match.concepts[:_CONCEPTS]
         )
         lines.append(f"  {match.score:8.2f}  {printable(str(match.id))}")
         lines.append(f"{'':12}{printable(', '.join(reasons))}")
@@ -83,8 +86,8 @@ def match_listing(id: str, matches: Sequence["Match"]) -> str:
 def match_json(id: str, matches: Sequence["Match"]) -> str:
     """Return one document's matches as one line."""
     found = [
-        {"id": own.id, "score": own.score, "concepts": [c._asdict() for c in own.concepts]}
-        for own in matches
+        {"id": match.id, "score": match.score, "concepts": [c._asdict() for c in match.concepts]}
+        for match in matches
     ]
     return json.dumps({"id": id, "matches": found})
 
@@ -92,8 +95,8 @@ def match_json(id: str, matches: Sequence["Match"]) -> str:
 def _leads(leads: Sequence["Lead"], sources: Sequence[str], width: int) -> Iterator[str]:
     for rank, lead in enumerate(leads[:_MOST_LEADS], 1):
         yield f"{rank:3}. {printable(lead.name)} ({plural(lead.count, 'sentence')})"
-        for own in lead.sentences[:_QUOTES]:
-            quote = f'"{printable(own.text)}" [{_where(own, sources)}]'
+        for citation in lead.sentences[:_QUOTES]:
+            quote = f'"{printable(citation.text)}" [{_where(citation, sources)}]'
             yield fill(quote, width, initial_indent=" " * 5, subsequent_indent=" " * 6)
     if len(leads) > _MOST_LEADS:
         yield f"     And {len(leads) - _MOST_LEADS} more, which --json and the report list."

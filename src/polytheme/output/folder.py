@@ -1,4 +1,8 @@
-"""The results folder of `--out`. It knows what it wrote, so a user's changes are never lost."""
+"""The results folder of `--out`.
+
+It records a hash of each file that it writes, so that a file which the user has changed is copied
+before it is replaced.
+"""
 
 import hashlib
 import json
@@ -41,7 +45,8 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path, self.state = path, path / _STATE
         self.record: dict[str, Any] = {"files": {}}
-        # Without a readable record, every file counts as the user's own.
+        # Without a readable record, every file is treated as the user's, and is copied before it is
+        # replaced.
         with suppress(OSError, LookupError, TypeError, ValueError):
             record = json.loads((self.state / _RECORD).read_bytes())
             self.record = {**record, "files": dict(record["files"])}
@@ -49,7 +54,8 @@ class Folder:
     def open(self, inputs: Iterable[Path], edits: Iterable[Path] = ()) -> None:
         """Make the folder before the work starts, and refuse to write over an input.
 
-        `edits` may be files that an earlier run wrote here, since their content lives on.
+        A file in `edits` may be one that an earlier run wrote here. Replacing it is safe, because
+        the user's edits are carried into the new result.
         """
         ours = [self.path / name for name in _OURS if (self.path / name).is_file()]
         foreign = [path for path in ours if path.name not in self.record["files"]]
@@ -80,7 +86,10 @@ class Folder:
     def plan(
         self, writers: Mapping[str, Writer], run: Mapping[str, Any], keep: Iterable[str] = ()
     ) -> tuple[dict[Path, Writer], list[Path]]:
-        """Return what to write, and the copies that this makes of changed files and of `keep`."""
+        """Return a writer for each file to write, and the paths of the backup copies among them.
+
+        A file is backed up if the user has changed it or `keep` names it.
+        """
         hashes = dict(self.record["files"])
 
         def write(name: str, scratch: Path) -> None:
@@ -95,7 +104,9 @@ class Folder:
             for name in writers
             if self.changed(name) or (name in keep and (self.path / name).exists())
         ]
-        folder = next(own for n in count(1) if not (own := self.path / _EARLIER / str(n)).exists())
+        folder = next(
+            candidate for n in count(1) if not (candidate := self.path / _EARLIER / str(n)).exists()
+        )
         copies: dict[Path, Writer] = {folder / n: partial(_copy, self.path / n) for n in saved}
         files: dict[Path, Writer] = {self.path / name: partial(write, name) for name in writers}
         return {**copies, **files, self.state / _RECORD: record}, list(copies)

@@ -1,4 +1,4 @@
-"""JSON in pieces, so that a million rows are never one string."""
+"""Write JSON in pieces, so that a large result is never held in memory as one string."""
 
 import json
 from collections.abc import Iterator, Mapping

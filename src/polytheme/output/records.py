@@ -46,7 +46,7 @@ def _rows(study: Study) -> Iterator[Record]:
 
 
 def _extras(study: Study) -> Iterator[tuple[str, object]]:
-    """Yield the keys of what was asked for beyond themes."""
+    """Yield the keys and values of the optional parts, such as nets, breakdowns and findings."""
     if study.wording:
         yield "wording", study.wording
     if study.nets:
@@ -55,18 +55,21 @@ def _extras(study: Study) -> Iterator[tuple[str, object]]:
     if study.weighting:
         yield "weight", {**study.weighting._asdict(), "base": study.base}
     if study.breakdowns:
-        yield "breakdowns", [_breakdown(study, own) for own in study.breakdowns]
+        yield "breakdowns", [_breakdown(study, breakdown) for breakdown in study.breakdowns]
     if study.rating:
-        compared = [_comparison(study, own) for own in study.rating.comparisons]
+        compared = [_comparison(study, comparison) for comparison in study.rating.comparisons]
         yield "score", {**study.rating._asdict(), "comparisons": compared}
     if study.earlier:
-        yield "moved", [_comparison(study, own) for own in study.moves]
+        yield "moved", [_comparison(study, move) for move in study.moves]
     if study.earlier or study.new:
         new = [{"name": t.name, "count": t.count, "examples": t.examples} for t in study.new]
         yield "new", new
     if wording.tests_note(study):
         yield "tests", study.tests
-        found = [{**_comparison(study, own), "text": wording.claim(own)} for own in study.findings]
+        found = [
+            {**_comparison(study, finding), "text": wording.claim(finding)}
+            for finding in study.findings
+        ]
         yield "findings", found
 
 
@@ -88,9 +91,9 @@ def _breakdown(study: Study, breakdown: Breakdown) -> Record:
     segments = []
     for name, base, effective, shares in breakdown.segments:
         listed = [
-            {**_subject(subject), "count": own.mentions, "share": round(own.value, 4)}
-            | _interval(own)
-            for subject, own in zip(study.subjects, shares, strict=True)
+            {**_subject(subject), "count": share.mentions, "share": round(share.value, 4)}
+            | _interval(share)
+            for subject, share in zip(study.subjects, shares, strict=True)
         ]
         segments.append(
             {"name": name, "base": base, "effective": round(effective, 1), "shares": listed}
@@ -122,10 +125,10 @@ def coded_header(table: Table, study: Study) -> list[str]:
 
 
 def coded_rows(table: Table, study: Study) -> Iterator[tuple[list[object], list[int]]]:
-    """Yield each row's own cells with its status and themes, and 0 or 1 per theme and net."""
+    """Yield each row's input cells with its status and themes, and 0 or 1 per theme and net."""
     result, subjects = study.result, study.subjects
     names = {theme.id: theme.name for theme in result.themes}
-    places = {id: [n for n, own in enumerate(subjects) if id in own.themes] for id in names}
+    places = {id: [n for n, subject in enumerate(subjects) if id in subject.themes] for id in names}
     for cells, status, labels in zip(table.rows(), result.status, result.labels, strict=True):
         flags = [0] * len(subjects)
         for place in (place for id in labels for place in places[id]):

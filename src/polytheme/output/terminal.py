@@ -10,7 +10,7 @@ from polytheme.plurals import plural
 from polytheme.safe import printable
 
 _MOST_FINDINGS = 20
-# A name, an id or for a net None, the themes' ids, a count and a share.
+# A row of the listing holds a name, an id (None for a net), theme ids, a count and a share.
 _Row = tuple[str, int | None, tuple[int, ...], int, float]
 
 
@@ -18,8 +18,8 @@ def listing(study: Study, width: int) -> str:
     """Return each theme with its count, share and a quote, then the other rows and the findings."""
     uncoded = study.result.status.count("uncoded")
     others = {f"{study.noun.title()}s with no theme": uncoded, **wording.left_out(study)}
-    moved = [own for own in study.headlines if own.kind == "wave"]
-    found = [own for own in study.headlines if own.kind != "wave"]
+    moved = [finding for finding in study.headlines if finding.kind == "wave"]
+    found = [finding for finding in study.headlines if finding.kind != "wave"]
     rows = [(s.name, s.id, s.themes, s.rows, s.share.value) for s in study.subjects]
     blocks = [
         [_headline(study), *_wrapped(wording.weights_note(study), width)],
@@ -35,7 +35,7 @@ def listing(study: Study, width: int) -> str:
 
 
 def model_listing(codeframe: Codeframe, width: int) -> str:
-    """Return a model's themes as they were counted, where the rows are not at hand."""
+    """List a model's themes with their stored counts, for when the coded rows are not in memory."""
     answers = codeframe.answers or 0
     rows = [(t.name, t.id, (t.id,), t.count, t.count / max(answers, 1)) for t in codeframe.themes]
     title = f"{plural(len(rows), 'theme')} in {plural(answers, 'answer')}. Shares are of all."

@@ -25,7 +25,7 @@ Row = Sequence[object]
 # Excel's limits. It counts characters in UTF-16, and keeps 15 digits of a number.
 MOST_ROWS, MOST_COLUMNS, _MOST_CHARACTERS, _MOST_DIGITS = 1_048_576, 16_384, 32_767, 15
 _PIECE = 16_000
-_FIRST_DAY = date(1900, 3, 1).toordinal()  # earlier ones differ between spreadsheet programs
+_FIRST_DAY = date(1900, 3, 1).toordinal()  # spreadsheet programs disagree on earlier dates
 _LONG = "Long cells"
 _STYLES = {
     "heading": {"bold": True, "bg_color": "#E8EEF4", "text_wrap": True, "valign": "top"},
@@ -67,7 +67,9 @@ def _sheets(study: Study) -> Iterator[tuple[str, Layout, Iterable[Row]]]:
     passage = [("theme", "name"), ("evidence", "wide"), *_plain("start", "end", "score")]
     yield "Evidence", [("record", ""), *source, ("id", ""), *passage], _evidence(study)
     if study.findings:
-        rows = ([wording.claim(own), wording.support(study, own)] for own in study.findings)
+        rows = (
+            [wording.claim(finding), wording.support(study, finding)] for finding in study.findings
+        )
         yield "Findings", _styled("wide", "finding", "figures"), rows
     if study.breakdowns:
         where = [*_styled("name", "column", "segment"), ("id", ""), ("theme", "name")]
@@ -161,11 +163,11 @@ class _Book:
                 sheets += [self._sheet(name, n, layout[block]) for n, block in more]
                 line = 1
             for sheet, block in zip(sheets[-len(blocks) :], blocks, strict=True):
-                own, first_flag = cells[block], max(len(layout) - flags - block.start, 0)
-                for column, cell in enumerate(own[:first_flag]):
+                block_cells, first_flag = cells[block], max(len(layout) - flags - block.start, 0)
+                for column, cell in enumerate(block_cells[:first_flag]):
                     self._write(sheet, line, column, cell)
-                if own[first_flag:]:
-                    sheet.write_flags(line, first_flag, own[first_flag:])
+                if block_cells[first_flag:]:
+                    sheet.write_flags(line, first_flag, block_cells[first_flag:])
         for sheet in sheets:
             sheet.autofilter(0, 0, sheet.dim_rowmax, sheet.dim_colmax)
 
@@ -200,7 +202,7 @@ class _Book:
         elif isinstance(cell, (date, time, timedelta)) and (style := _time_style(cell)):
             sheet.write_datetime(line, column, cell, self._styles[style])
         elif text := cell_text(cell):
-            # The prefix keeps "=1+1" as text when someone edits the cell, too.
+            # The quote prefix keeps "=1+1" from becoming a formula when someone edits the cell.
             self._text(sheet, line, column, text, "text" if inert(text) != text else "")
 
     def _text(self, sheet: Any, line: int, column: int, text: str, style: str) -> None:
@@ -212,12 +214,13 @@ class _Book:
 
 
 class _Sheet(Worksheet):  # type: ignore[misc]
-    """Writes a row's run of 0s and 1s in one piece. Cell by cell, they take most of the time."""
+    """Writes a row's 0s and 1s in one piece, since writing them singly takes most of the time."""
 
     _held: tuple[int, int, str] | None = None
 
     def write_flags(self, line: int, first: int, flags: Row) -> None:
-        # The last one goes the usual way, which also flushes the row before.
+        # Write the last flag through XlsxWriter, which also makes it flush the previous row. The
+        # other flags are held as XML until `_write_cell` reaches that last cell.
         last = first + len(flags) - 1
         self.write_number(line, last, flags[-1])
         assert self._held is None, "XlsxWriter no longer calls _write_cell"

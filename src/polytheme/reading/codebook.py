@@ -36,7 +36,7 @@ class Entry(NamedTuple):
     id: int | None = None
     parent: str | None = None  # "" for none, and None where the codebook has no such column
     action: str = "keep"  # or "drop", "split" or "merge"
-    number: int | None = None  # of parts, or the id to merge into
+    number: int | None = None  # the number of parts to split into, or the id to merge into
     description: str = ""
 
 
@@ -70,10 +70,14 @@ def read_codebook(source: Codebook) -> list[Entry]:
 def _from_values(source: object) -> list[Entry]:
     if isinstance(source, Mapping):
         lists = (
-            [own] if isinstance(own, str) else () if own is None else own for own in source.values()
+            [given] if isinstance(given, str) else () if given is None else given
+            for given in source.values()
         )
-        examples = (tuple(filter(str.strip, read_rows(own).texts)) for own in lists)
-        return [Entry(str(name).strip(), own) for name, own in zip(source, examples, strict=True)]
+        examples_by_name = (tuple(filter(str.strip, read_rows(texts).texts)) for texts in lists)
+        return [
+            Entry(str(name).strip(), examples)
+            for name, examples in zip(source, examples_by_name, strict=True)
+        ]
     listed = isinstance(source, Iterable) and not hasattr(source, "columns")
     items = [*source] if listed and isinstance(source, Iterable) else [None]
     if not all(isinstance(item, str | Entry) for item in items):
@@ -96,7 +100,7 @@ def parse_codebook(grid: Sequence[Sequence[str]], source: str) -> list[Entry]:
     for top, row in enumerate(rows[:20]):
         header = [*map(fold, row)]
         if name := next((name for name in (*_NAMES, *_PLURALS) if name in header), None):
-            if top and not any(own[1:] for own in rows) and len(rows[0][0].split()) < 3:
+            if top and not any(other_row[1:] for other_row in rows) and len(rows[0][0].split()) < 3:
                 break
             return [_entry(header, name, cells, source) for cells in rows[top + 1 :]]
     if any(cell for row in rows for cell in row[1:]):
@@ -113,11 +117,12 @@ def _entry(header: Sequence[str], name: str, cells: Sequence[str], source: str) 
             "Put double quotes around text that holds a comma."
         )
     pairs = list(zip(header, [*map(as_typed, cells), *[""] * len(header)], strict=False))
-    own = {
+    by_role = {
         role: [cell for heading, cell in pairs if pattern.fullmatch(heading)]
         for role, pattern in _HEADINGS.items()
     }
-    title, (id, action) = dict(pairs)[name], ("".join(own[role][:1]) for role in ("id", "action"))
+    title = dict(pairs)[name]
+    id, action = ("".join(by_role[role][:1]) for role in ("id", "action"))
     number, verb = _ID.fullmatch(id), _ACTION.fullmatch(fold(action) or "keep")
     if not verb or (verb[1] == "merge" and not verb[2]):
         raise InputError(
@@ -128,20 +133,22 @@ def _entry(header: Sequence[str], name: str, cells: Sequence[str], source: str) 
         raise InputError(
             f"The id of {title!r} in {source} is {id!r}. Write a whole number or none."
         )
-    examples = (part.strip() for cell in own["examples"] for part in _BETWEEN_EXAMPLES.split(cell))
+    examples = (
+        part.strip() for cell in by_role["examples"] for part in _BETWEEN_EXAMPLES.split(cell)
+    )
     return Entry(
         name=" ".join(title.split()),
         examples=tuple(filter(None, examples)),
         id=int(number[1]) if number else None,
-        parent=" ".join(own["parent"][0].split()) if own["parent"] else None,
+        parent=" ".join(by_role["parent"][0].split()) if by_role["parent"] else None,
         action="drop" if verb[1] in ("delete", "remove") else verb[1],
         number=int(verb[2]) if verb[2] else None,
-        description=" ".join(own["description"]),
+        description=" ".join(by_role["description"]),
     )
 
 
 def joined(entries: Sequence[Entry]) -> list[list[Entry]]:
-    """Put together the rows that are one theme: by their name, or by "merge into"."""
+    """Group the rows that form one theme, because they share a name or say "merge into"."""
     by_id = {entry.id: entry for entry in entries}
     groups: dict[str, list[Entry]] = {}
     for entry in entries:

@@ -38,22 +38,25 @@ _MONTHS_IN = {"q": 3, "h": 6}
 def parse_dates(texts: list[str]) -> dict[str, date]:
     """Return each text's date. The column shows whether the day or the month comes first."""
     readings = {text: _readings(text) for text in texts}
-    shown = {order: text for text, own in readings.items() if len(own) == 1 for order in own}
+    shown = {
+        order: text for text, options in readings.items() if len(options) == 1 for order in options
+    }
     if len(shown) > 1:
         raise InputError(
             f"{shown['day']!r} has the day first, but {shown['month']!r} the month. "
             "Write all dates as year-month-day."
         )
     dates = {}
-    for text, own in readings.items():
-        # Nobody who puts the month first writes 01.02.2024.
+    for text, options in readings.items():
+        # Dates with dots, such as 01.02.2024, are taken as day first unless the column shows
+        # otherwise.
         order = next(iter(shown), "day" if re.match(r"\d+\. ?\d+\.", text) else None)
-        if order is None and own["day"] != own["month"]:
+        if order is None and options["day"] != options["month"]:
             raise InputError(
-                f"{text!r} may be {own['day']} or {own['month']}, and no other value shows which. "
-                "Write the dates as year-month-day, or save them as dates in a workbook."
+                f"{text!r} may be {options['day']} or {options['month']}, and no other value shows "
+                "which. Write the dates as year-month-day, or save them as dates in a workbook."
             )
-        dates[text] = own[order or "day"]
+        dates[text] = options[order or "day"]
     return dates
 
 
@@ -84,7 +87,8 @@ def _date(text: str, first: str) -> date:
     year, *rest = numbers if year_first else numbers[-1:] + numbers[:-1]
     parts = list(map(int, rest))
     if named:
-        # A weekday, which comes earlier, may look like a month: "mar." is Tuesday in French.
+        # Use the last month name, because a weekday before it may look like a month: "mar." is
+        # Tuesday in French.
         parts.insert(0, named[-1])
     elif len(parts) < 2 and re.search("[a-z]{2}", text):
         raise ValueError(text)

@@ -19,18 +19,18 @@ _WRITTEN_WITH = {
 
 
 def parse_numbers(texts: list[str]) -> dict[str, float]:
-    """Return each text's number. The column shows whether 1,234 has a decimal comma."""
+    """Return each text's number. The other values decide whether the comma in 1,234 is decimal."""
     readings = {text: _readings(text) for text in texts}
-    marks = {mark for own in readings.values() if len(own) == 1 for mark in own}
+    marks = {mark for by_mark in readings.values() if len(by_mark) == 1 for mark in by_mark}
     numbers = {}
-    for text, own in readings.items():
-        values = set(own.values())
+    for text, by_mark in readings.items():
+        values = set(by_mark.values())
         if len(values) > 1 and len(marks) != 1:
             raise InputError(
-                f"{text!r} may be {own['.']:g} or {own[',']:g}. Write the numbers without "
+                f"{text!r} may be {by_mark['.']:g} or {by_mark[',']:g}. Write the numbers without "
                 "thousands separators, and one of them with more or fewer than three decimals."
             )
-        numbers[text] = own[min(marks)] if len(values) > 1 else values.pop()
+        numbers[text] = by_mark[min(marks)] if len(values) > 1 else values.pop()
     return numbers
 
 

@@ -11,7 +11,7 @@ _HIDDEN = (".", "~$", "__MACOSX")
 
 
 def files_in(folder: Path, notices: list[str]) -> list[Path]:
-    """Return the files of known kinds at any depth, in sorted order, and tell of the others."""
+    """Return the readable files at any depth, sorted, and add a notice that lists the others."""
     known, unknown = [], []
     for path in _walk(folder, notices):
         if path.suffix.lower() in TABLES + PROSE and path.is_file():

@@ -25,7 +25,8 @@ class Input:
 
     table: Table
     questions: list[int]  # the places of the columns to analyse
-    origins: list[tuple[str, int | None]]  # each file, and its rows unless it is one whole
+    # each file and its row count, or None for a whole document
+    origins: list[tuple[str, int | None]]
     notices: list[str]
 
     @property
@@ -49,8 +50,9 @@ def read_input(
 ) -> Input:
     """Read files, folders and "-", and choose the text columns.
 
-    They are those that `text` names, else the `usual` one, else the open questions that are not
-    among `others`. With `whole`, a document is one row, and not a row for each paragraph.
+    The text columns are those that `text` names. Without it, the `usual` column is used if it
+    exists, and otherwise the open questions that are not among `others`. With `whole`, a document
+    is one row instead of a row for each paragraph.
     """
     if not paths:
         raise InputError("There is no input. Name a file, a folder, or - for standard input.")

@@ -1,4 +1,7 @@
-"""A table's rows, compressed as they are read. As objects, cells take ten times their file."""
+"""A table's rows, compressed as they are read.
+
+Held as Python objects, the cells would take about ten times the size of their file.
+"""
 
 import pickle
 import zlib
@@ -9,7 +12,7 @@ _BLOCK_ROWS = 2048
 
 
 class Packed:
-    """Rows in blocks, each packed column by column. They can be gone through again and again."""
+    """Rows in blocks, each compressed column by column. They can be iterated many times."""
 
     def __init__(self, rows: Iterable[Sequence[object]], blank: object = None) -> None:
         """`blank` fills the rows that are shorter than the others."""
@@ -27,8 +30,8 @@ class Packed:
         """Yield a column's cells."""
         # Only what this object packed is ever unpickled.
         return chain.from_iterable(
-            pickle.loads(zlib.decompress(own[place]))
-            if place < len(own)
+            pickle.loads(zlib.decompress(columns[place]))
+            if place < len(columns)
             else repeat(self._blank, size)
-            for size, own in self._blocks
+            for size, columns in self._blocks
         )

@@ -39,12 +39,12 @@ class Request(NamedTuple):
 
 
 class Textiness(IntEnum):
-    """How much a column is like an open question. Only a table's best level is analysed."""
+    """How much a column resembles an open question. Only the top-rated columns are analysed."""
 
     NONE = 0
-    WORDS = 1  # varied, but as likely to be places or products
+    WORDS = 1  # varied words, which could as well be names of places or products
     TITLE = 2
-    REPEATED = 3  # sentences, but as likely to be the options of a choice
+    REPEATED = 3  # sentences, which could as well be the options of a closed question
     OPEN = 4
 
 
@@ -65,7 +65,7 @@ def choose_questions(table: Table, request: Request) -> tuple[list[int], list[in
     best = max(ratings, default=Textiness.NONE)
     places = [n for n, rating in enumerate(ratings) if rating == best > Textiness.NONE]
     if len(places) == 1 or best > Textiness.WORDS:
-        # In a few rows, any words look varied.
+        # With under 20 rows any column of words looks varied, so those are not reported.
         least = Textiness.WORDS if table.size >= 20 else Textiness.TITLE
         return places, [n for n, rating in enumerate(ratings) if least <= rating < best]
     problem = "several columns that may be free text:" if places else "no column of free text among"
@@ -124,7 +124,11 @@ def _prose(column: Sequence[object]) -> list[str]:
 def _rate_answers(
     counts: Counter[str], named: bool, asks: bool, asked: bool, proper: bool
 ) -> Textiness:
-    """Rate by variety and length. The heading may name text, ask for it, or be a question."""
+    """Rate a column by the variety and length of its answers.
+
+    The flags say whether the heading is a name for text (`named`), invites free text (`asks`) or is
+    a question that offers no choices (`asked`), and whether the cells are mostly proper names.
+    """
     total, distinct = counts.total(), len(counts)
     if distinct < 12 and _most(counts, 0.6, _SCALE_POINT.fullmatch):
         return Textiness.WORDS if named or asks else Textiness.NONE
@@ -153,7 +157,8 @@ def _most(cells: Collection[str], share: float, test: Callable[[str], object]) -
 
 
 def _is_wordy(cell: str) -> bool:
-    # Three bytes are about one character in scripts without spaces.
+    # Scripts without spaces take about three bytes a character in UTF-8, so ten extra bytes mean
+    # about five such characters.
     return len(cell.split()) >= 3 or len(cell.encode(errors="replace")) >= len(cell) + 10
 
 

@@ -16,9 +16,9 @@ _NOTE_ROWS = 5
 
 def sheet_named(names: Sequence[str], name: str, source: str) -> str:
     """Return the one of `names` that the user means."""
-    for own in names:
-        if fold(own) == fold(name):
-            return own
+    for candidate in names:
+        if fold(candidate) == fold(name):
+            return candidate
     raise InputError(f"{source} has no sheet called {name!r}. Its sheets are {listed(names)}.")
 
 

@@ -15,7 +15,10 @@ class Part(NamedTuple):
 
 
 def stack(parts: Sequence[Part], source: str) -> Part:
-    """Join tables by column name. Where each has one question, it is the same one by any name."""
+    """Join tables by column name.
+
+    If every table has one question, those columns are joined even when their names differ.
+    """
     if len(parts) == 1:
         return parts[0]
     single = all(len(part.questions) == 1 for part in parts)

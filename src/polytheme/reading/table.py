@@ -50,7 +50,10 @@ class Table:
         return self.about(place).wording or self.columns[place]
 
     def find(self, name: str) -> list[int]:
-        """Return the places of the columns with this name, else in any case, else this wording."""
+        """Return the places of the columns with this name.
+
+        An exact match is tried first, then one that ignores case and spacing, then the wording.
+        """
         places, folded = range(len(self.columns)), fold(name)
         return (
             [n for n in places if self.columns[n] == name]

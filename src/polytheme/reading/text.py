@@ -20,12 +20,12 @@ class Text(NamedTuple):
     source: str
 
     def whole(self) -> str:
-        """Return all of it."""
+        """Return the whole text."""
         with self._open() as file:
             return file.read()
 
     def head(self) -> str:
-        """Return its start, which is longer than any cell may be."""
+        """Return the start of the text, up to twice the longest cell allowed."""
         with self._open() as file:
             return file.read(2 * MOST_CHARACTERS)
 

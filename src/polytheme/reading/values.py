@@ -19,7 +19,7 @@ class Rows(NamedTuple):
     texts: tuple[str, ...]
     distinct: list[str]
     places: Ints  # each row's place in `distinct`
-    column: object = None  # a data frame's, if the rows came from one
+    column: object = None  # the data frame column that the rows came from, if any
 
     @property
     def copies(self) -> Ints:

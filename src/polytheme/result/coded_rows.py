@@ -1,4 +1,4 @@
-"""What coding a set of rows returns."""
+"""The result of coding a set of rows."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -66,7 +66,7 @@ class CodedRows:
 
     @cached_property
     def nets(self) -> tuple[Net, ...]:
-        """The model's parents of themes, counted on these rows."""
+        """The model's nets (named groups of themes), counted on these rows."""
         rows = Counter(self.labels).items()
         return tuple(
             replace(net, count=count_rows(tuple(rows), net.themes)) for net in self.codeframe.nets
@@ -161,7 +161,7 @@ class CodedRows:
         return to_frame(self.rows.column if data is None else data, self.texts, columns)
 
     def refitted(self) -> Self:
-        """Make these rows the ones that the model is counted on, and later waves compared with."""
+        """Recount the model on these rows, so that later waves are compared with them."""
         counts = self.codeframe.count(self.coding, self.rows.copies)
         return replace(self, codeframe=self.codeframe.counted([counts]))
 

@@ -20,7 +20,7 @@ _TITLE_ROWS = 20
 def read_corrections(
     path: Path, codeframe: Codeframe, column: str, texts: Sequence[str]
 ) -> dict[str, set[int]]:
-    """Return those of the texts to which the file gives other themes than the model does."""
+    """Return the file's themes for each text where they differ from the model's."""
     grid = files.read_grid(path, [column, "themes"])
     top, place = _text_column(grid, column, path)
     header = [fold(as_typed(cell)).split(_TAKEN)[0] for cell in grid[top]]
@@ -40,7 +40,8 @@ def read_corrections(
     ):
         had = set(labels)
         wanted = (had - flags.keys()) | {id for id, n in flags.items() if _is_set(row[n], path)}
-        # Reading every name also stops a file from before a merge, whose rows would all differ.
+        # The names are read on every row, so that a file written before themes were merged is
+        # refused for its unknown name. Otherwise its outdated rows would pass as corrections.
         named = _named(as_typed(row[ours]), codeframe, path) if ours >= 0 else had
         wanted = named if wanted == had else wanted
         if wanted != had and corrections.setdefault(text, wanted) != wanted:
@@ -62,7 +63,11 @@ def _text_column(grid: Sequence[Sequence[str]], column: str, path: Path) -> tupl
 
 
 def _themes_column(header: Sequence[str]) -> int:
-    """Find "themes", or else return -1. Ours follows "status", after the user's own columns."""
+    """Return the place of the "themes" column, or -1 if there is none.
+
+    The user's table may have a column of that name too. The one that Polytheme wrote comes after
+    the user's columns, directly after "status".
+    """
     places = [n for n, name in enumerate(header) if name == "themes"]
     return max(places, key=lambda n: (header[n - 1] == "status", n), default=-1)
 
@@ -74,7 +79,7 @@ def _is_set(cell: str, path: Path) -> bool:
 
 
 def _named(cell: str, codeframe: Codeframe, path: Path) -> set[int]:
-    """Read names or ids with ";" between them. A name may hold one too."""
+    """Read theme names or ids separated by ";". A name may itself contain a ";"."""
     ids = {str(theme.id): theme.id for theme in codeframe.themes}
     ids |= {";".join(map(fold, theme.name.split(";"))): theme.id for theme in codeframe.themes}
     found, parts = set[int](), [fold(part) for part in cell.split(";") if part.strip()]

@@ -19,7 +19,8 @@ from polytheme.selection.shorten import best_statement
 
 SUMMARY_WORDS = 40
 _SENTENCES = 3
-# Sentences read for each theme: more for a few themes, fewer where there are many.
+# About 1,200 sentences are read in all, shared equally among the themes, with a limit of 12 to 40
+# for each theme.
 _READ_IN_ALL, _READ_EACH = 1200, (12, 40)
 _AROUND = 1200
 
@@ -27,7 +28,7 @@ _AROUND = 1200
 def summarise_themes(
     rows: Rows, coding: Coding, columns: Sequence[int], words: int, encoder: Encoder
 ) -> list[str]:
-    """Summarise some columns, each from the sentences that show it most surely."""
+    """Summarise the themes in `columns`, each from the sentences that show it most surely."""
     budget, evidence, copies = make_budget(words, _SENTENCES), coding.evidence.tocsc(), rows.copies
     size = int(np.clip(_READ_IN_ALL / max(evidence.shape[1], 1), *_READ_EACH))
     labels = np.diff(coding.evidence.indptr)
@@ -35,7 +36,8 @@ def summarise_themes(
     summaries = []
     for column in columns:
         cells = slice(*evidence.indptr[column : column + 2])
-        # A sentence that has other themes too would blur this one.
+        # A statement ranks last if its answer has more than one piece of evidence, because its
+        # sentence could bring other themes into this summary.
         scores = evidence.data[cells] - crowded[evidence.indices[cells]]
         best = np.argsort(-scores, kind="stable")[: max(len(scores) // 2, size)]
         surest = np.sort(evidence.indices[cells][best])

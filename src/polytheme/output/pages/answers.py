@@ -6,7 +6,8 @@ from polytheme.findings import Study
 from polytheme.output.pages.render import clip, showable
 from polytheme.result.coded_rows import Evidence
 
-_PASSAGES_EACH, _PASSAGE = 3, 400  # of a document, for each of its themes
+# the most passages per theme of a document, and the most characters in each
+_PASSAGES_EACH, _PASSAGE = 3, 400
 _BETWEEN = " … "
 
 
@@ -30,12 +31,13 @@ def answer_data(study: Study) -> dict[str, object]:
         "names": {theme.id: showable(theme.name) for theme in result.themes},
         "sources": map(showable, study.sources),
         "texts": texts(),
-        "rows": (places.get(text, -1) for text in result.texts),  # once the texts are through
+        # This generator must be read after "texts", which fills `places`.
+        "rows": (places.get(text, -1) for text in result.texts),
     }
 
 
 def uncoded_samples(study: Study, count: int) -> list[str]:
-    """Return some of what has no theme, drawn evenly."""
+    """Return an evenly spaced sample of the answers or documents that have no theme."""
     result = study.result
     named = study.sources if study.noun == "document" and study.sources else result.texts
     pairs = zip(named, result.status, strict=True)

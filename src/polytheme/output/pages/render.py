@@ -31,12 +31,12 @@ def generate(template: str, **values: object) -> Iterator[str]:
 
 
 def showable(text: str) -> str:
-    """Return text of the same length, masked, that UTF-8 and HTML can hold."""
+    """Mask text and replace what UTF-8 or HTML cannot hold, keeping its length."""
     return _UNSHOWABLE.sub("\ufffd", mask(text))
 
 
 def clip(text: str, length: int) -> str:
-    """Shorten text. It is masked first, since half an address would not be."""
+    """Shorten text. Mask it first, since an address that is cut in half would not be recognised."""
     return text if len(text) <= length else f"{showable(text)[: length - 1].rstrip()}…"
 
 

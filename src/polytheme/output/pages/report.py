@@ -11,7 +11,7 @@ from polytheme.output.pages.answers import answer_data, uncoded_samples
 from polytheme.output.pages.render import embed, generate, render
 from polytheme.result.coded_rows import CodedRows
 
-# How much a section shows. The workbook has the rest.
+# These limit how many items each section of the report shows. The workbook has the rest.
 _HEADLINES, _SUBJECTS, _CHARTS, _SEGMENTS, _PAIRED, _SAMPLES = 5, 20, 12, 21, 12, 6
 
 
@@ -40,9 +40,11 @@ def themes_page(study: Study) -> Iterator[str]:
 
 def notebook_html(result: CodedRows) -> str:
     """Return the themes as a table without scripts."""
-    own = study(result, question="")
+    plain_study = study(result, question="")
     details = {theme.id: theme for theme in result.themes}
-    return render("notebook.html", study=own, ranked=_ranked(own.themes), details=details)
+    return render(
+        "notebook.html", study=plain_study, ranked=_ranked(plain_study.themes), details=details
+    )
 
 
 def _ranked(subjects: Sequence[Subject]) -> list[Subject]:
@@ -67,8 +69,12 @@ def _varied(findings: Sequence[Comparison]) -> list[Comparison]:
 
 def _chosen(study: Study, column: str, largest: int) -> list[Subject]:
     """Return the nets, the largest themes, and any other with a finding on this column."""
-    found = {own.subject for own in study.findings if own.column == column}
-    themes = [own for n, own in enumerate(_ranked(study.themes)) if n < largest or own in found]
+    found = {finding.subject for finding in study.findings if finding.column == column}
+    themes = [
+        subject
+        for n, subject in enumerate(_ranked(study.themes))
+        if n < largest or subject in found
+    ]
     return [*themes, *_ranked(study.nets)]
 
 
@@ -77,7 +83,7 @@ def _breakdown(study: Study, breakdown: Breakdown) -> dict[str, object]:
     places = [study.subjects.index(subject) for subject in subjects]
     segments: Sequence[Segment] = breakdown.segments
     if not breakdown.period:
-        found = {own.part for own in study.findings if own.column == breakdown.column}
+        found = {finding.part for finding in study.findings if finding.column == breakdown.column}
         first = sorted(segments, key=lambda segment: segment.name not in found)[:_SEGMENTS]
         segments = sorted(first, key=lambda segment: (-segment.base, segment.name))
     return {
@@ -87,15 +93,15 @@ def _breakdown(study: Study, breakdown: Breakdown) -> dict[str, object]:
         "theme_top": _top(segments, [n for n in places if n < len(study.themes)]),
         "net_top": _top(segments, places),
         "trends": {
-            own.subject: own
-            for own in study.findings
-            if own.kind == "trend" and own.column == breakdown.column
+            finding.subject: finding
+            for finding in study.findings
+            if finding.kind == "trend" and finding.column == breakdown.column
         },
     }
 
 
 def _top(segments: Sequence[Segment], places: Sequence[int]) -> float:
-    """Return the top of a scale. A tiny segment's share can be anything, and does not set it."""
+    """Return the top of a chart's scale, ignoring tiny segments, whose shares are unreliable."""
     sound = [segment for segment in segments if segment.base >= FEWEST] or segments
     highest = max((segment.shares[n].value for segment in sound for n in places), default=0)
     return min((math.floor(highest * 22) + 1) / 20, 1)
@@ -103,11 +109,11 @@ def _top(segments: Sequence[Segment], places: Sequence[int]) -> float:
 
 def _gaps(study: Study, comparisons: Sequence[Comparison]) -> dict[str, object]:
     chosen = set(_chosen(study, comparisons[0].column, _SUBJECTS)) if comparisons else set()
-    rows = [own for own in comparisons if own.subject in chosen]
-    sound = [own for own in rows if own.gap.base >= FEWEST] or rows
-    reach = max((max(-own.gap.low, own.gap.high) for own in sound), default=0)
+    rows = [comparison for comparison in comparisons if comparison.subject in chosen]
+    sound = [comparison for comparison in rows if comparison.gap.base >= FEWEST] or rows
+    reach = max((max(-comparison.gap.low, comparison.gap.high) for comparison in sound), default=0)
     return {
-        "rows": sorted(rows, key=lambda own: -own.gap.difference),
+        "rows": sorted(rows, key=lambda comparison: -comparison.gap.difference),
         "reach": reach or 1,
         "hidden": len(comparisons) - len(rows),
     }

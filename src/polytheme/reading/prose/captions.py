@@ -10,7 +10,7 @@ _RUN_WORDS, _LONGEST_RUN_WORDS = 60, 200
 
 
 def read_captions(text: str) -> list[str]:
-    """Return each speaker's turn, or where none is named, each run of cues."""
+    """Return each speaker's turn, or each run of cues if no speaker is named."""
     import webvtt
 
     kind = "vtt" if text.startswith("WEBVTT") else "srt"
@@ -37,12 +37,12 @@ def read_captions(text: str) -> list[str]:
 
 
 def _unseen(shown: list[str], lines: list[str]) -> list[str]:
-    """Drop what a cue repeats of the last, as automatic captions do while they scroll."""
+    """Drop what a cue repeats from the previous cue, as scrolling automatic captions do."""
     for count in range(min(len(shown), len(lines)), 0, -1):
         if shown[-count:] == lines[:count]:
             return lines[count:]
     before, words = " ".join(shown).split(), " ".join(lines).split()
-    # One word twice over is more likely to have been said twice.
+    # The overlap must be two words or more, since a single repeated word was probably said twice.
     for count in range(min(len(before), len(words)), 1, -1):
         if before[-count:] == words[:count]:
             return [" ".join(words[count:])]

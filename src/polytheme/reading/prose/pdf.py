@@ -39,12 +39,14 @@ def read_pdf(data: bytes, source: str, notices: list[str]) -> list[str]:
             pieces = _by_column(_merged(_words(page.get_textpage()), gap=1.5))
             pages.append(_merged(pieces, gap=math.inf))
             edges.append(_edges(pages[-1], page.get_height()))
-            # A scanner may stamp a line or two on its picture.
+            # A page with an image and at most two lines counts as a scan, since a scanner may stamp
+            # a line or two of text on it.
             if len(pages[-1]) <= 2 and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
                 scans.append(str(len(pages)))
             page.close()
     seen = Counter(key for edge in edges for key in set(map(_pattern, edge)))
-    # Left and right pages may have different headers.
+    # A line on 40% of the pages counts as a running header, because left and right pages may have
+    # different ones.
     running = {key for key, count in seen.items() if count >= max(2, 0.4 * len(pages))}
     running |= set(filter(_PAGE_NUMBER.fullmatch, seen))
     lines = [
@@ -94,7 +96,7 @@ def _level(line: _Line, other: _Line) -> bool:
 
 
 def _by_column(lines: list[_Line]) -> list[_Line]:
-    """Where two columns were drawn a line of each at a time, put the left one first."""
+    """If two columns were drawn in alternating lines, put the whole left column first."""
     starts = [
         after.left
         for line, after in pairwise(lines)
@@ -158,6 +160,6 @@ def _joined(lines: Sequence[str], compounds: set[str]) -> str:
 
     text = re.sub(rf"\b(\w+)(?:[{_HYPHEN}\xad]\n?|-\n)(\w+)", mend, "\n".join(lines))
     text = re.sub("[\ufb00-\ufb06]", lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    # A character beyond the first 65,536 arrives as two halves.
+    # PDFium gives a character above U+FFFF as two surrogates, which are joined here.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text.replace(_HYPHEN, "-").replace("\n", " ")

@@ -4,7 +4,8 @@ import io
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MARKS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
-# A text box is stored again for old readers, and tracked changes keep what was taken out.
+# These elements hold no visible text. Word stores a second copy of each text box for older
+# programs, and tracked changes keep the text that was deleted or moved.
 _UNSEEN = ("{*}Fallback", f"{_W}del", f"{_W}moveFrom", f"{_W}pPr")
 
 
@@ -19,4 +20,4 @@ def read_word(data: bytes) -> list[str]:
     for element in body.iter(f"{_W}t", *_MARKS):
         paragraph = next(element.iterancestors(f"{_W}p"))
         parts[paragraph].append(_MARKS.get(element.tag) or element.text or "")
-    return [text for own in parts.values() if (text := "".join(own).strip())]
+    return [text for pieces in parts.values() if (text := "".join(pieces).strip())]

@@ -1,4 +1,4 @@
-"""Read CSV and TSV as people save them: any usual separator, and quotes that were typed."""
+"""Read CSV and TSV with any common separator, allowing for stray quotation marks in the text."""
 
 import csv
 import re
@@ -38,7 +38,7 @@ def is_delimited(text: Text, wanted: Sequence[str]) -> bool:
     first = [cell.strip(' "') for cell in top[0].split(separator or "\0")]
     if names_any(first, wanted) or any(map(PLAIN_TEXT.fullmatch, first)):
         return True
-    # In prose, a space follows a comma.
+    # In prose a comma is followed by a space, so a separator without one suggests a table.
     bare = rf"{re.escape(separator or '')}(?! |\d{{3}} |$)"
     return separator is not None and any(re.search(bare, line) for line in top)
 
@@ -106,7 +106,8 @@ def _separator(text: Text, wanted: Sequence[str]) -> str | None:
             continue
         width, count = widths.most_common(1)[0]
         header = records[header_place(records, wanted)].texts
-        # Prose has commas too, but with a space after them, and its heading has none.
+        # A single column of prose has commas too, but they are followed by a space, and its heading
+        # contains none.
         prose = head.count(separator + " ") > 0.9 * head.count(separator)
         headed = len(header) > 1 and (any(map(is_text_name, header)) or names_any(header, wanted))
         regular = count > 0.9 * len(records) and len(records[0].cells) == width and count > 4

@@ -24,14 +24,14 @@ def read_excel(
 
 
 def read_grids(data: bytes, source: str, sheet: str | None) -> dict[str, list[list[object]]]:
-    """Return the cells of those sheets as they stand."""
+    """Return all the cells of the named sheet, or else of each visible one."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheets = [own for own in book.sheets_metadata if own.typ == SheetTypeEnum.WorkSheet]
-    names = [own.name for own in sheets if own.visible == SheetVisibleEnum.Visible]
+    sheets = [meta for meta in book.sheets_metadata if meta.typ == SheetTypeEnum.WorkSheet]
+    names = [meta.name for meta in sheets if meta.visible == SheetVisibleEnum.Visible]
     if sheet is not None:
-        names = [sheet_named([own.name for own in sheets], sheet, source)]
+        names = [sheet_named([meta.name for meta in sheets], sheet, source)]
     grids = {}
     for name in names:
         cells = book.get_sheet_by_name(name, load_merged_cells=False)
@@ -43,7 +43,8 @@ def read_grids(data: bytes, source: str, sheet: str | None) -> dict[str, list[li
 
 
 def _table(grid: list[list[object]], source: str, wanted: Sequence[str]) -> Table:
-    # A title often starts further left than its table, so a lone cell does not set the margin.
+    # A title often starts further left than its table, so rows with a single cell are ignored when
+    # finding the left margin.
     used = [[n for n, cell in enumerate(row) if cell is not None] for row in grid]
     starts = [places[0] for places in used if len(places) > 1]
     margin = min(starts) if starts else mode([places[0] for places in used if places] or [0])

@@ -1,4 +1,4 @@
-"""The headers of several rows that Qualtrics and SurveyMonkey write."""
+"""Read the multi-row headers that Qualtrics and SurveyMonkey write."""
 
 import re
 from collections.abc import Sequence
@@ -39,14 +39,15 @@ def read_export(rows: Sequence[list[str]]) -> Export | None:
 
 def _has_wordings(first: list[str], second: list[str]) -> bool:
     under = dict(zip(first, second, strict=False))
-    # Under these names, an answer has digits.
+    # In a data row these columns always contain digits, so a row without any holds the wordings.
     cells = [under[name] for name in ("StartDate", "EndDate", "ResponseId") if name in under]
     return len(cells) > 1 and all(re.fullmatch(r"\D+", cell) for cell in cells)
 
 
 def _imported(wording: str, id: str) -> About:
     id = match[1] if (match := _IMPORT_ID.match(id)) else id
-    # What follows _TEXT is Text iQ's analysis of the answer.
+    # An id that ends in _TEXT is an open answer. One with a further suffix is a column that
+    # Qualtrics' Text iQ derived from the answer.
     is_open = True if id.endswith("_TEXT") else False if "_TEXT_" in id else None
     return About(" ".join(wording.split()), is_open)
 

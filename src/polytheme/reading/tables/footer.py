@@ -37,7 +37,7 @@ def without_footer(body: Iterable[Record], footer: list[Record]) -> Iterator[Rec
 
 
 def footer_length(body: Sequence[Record]) -> int:
-    """Return how many of the last records are not data. In doubt a record is data."""
+    """Return how many of the last records are not data. A doubtful record counts as data."""
     for start in range(max(1, len(body) - _FOOTER_ROWS), len(body)):
         above = body[max(0, start - _ROWS_COMPARED) : start]
         wide = any(record.width > 1 for record in above)
@@ -57,7 +57,11 @@ def _is_key(text: str) -> bool:
 
 
 def _is_footer(record: Record, keyed: bool, full: bool, apart: bool) -> bool:
-    """Judge by the rows above: all start with a key, all have several cells, a gap follows them."""
+    """Whether a record is a total or a note, judged against the rows above it.
+
+    `keyed` means that they all start with an id or a date, `full` that they all have several cells,
+    and `apart` that an empty row lies between them and this record.
+    """
     first, *rest = record.contents
     figures = all(map(VALUE.fullmatch, rest))
     total, note = _TOTAL.fullmatch(first), _NOTE.match(first)

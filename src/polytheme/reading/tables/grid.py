@@ -7,7 +7,7 @@ from itertools import chain, islice
 from polytheme.reading.table import cell_text
 
 VALUE = re.compile(r"[-+]?\d[\d\s.,:/TZ-]*")
-TOP_RECORDS = 5000  # the layout of a longer table is judged by these
+TOP_RECORDS = 5000  # a table's layout is judged from this many records at its top
 
 
 class Record:
@@ -48,10 +48,10 @@ class Record:
 
 
 def filled_records(grid: Iterable[Record]) -> Iterator[Record]:
-    """Drop empty rows, and mark the records that they set apart."""
+    """Drop empty rows, and mark each record that follows one."""
     records = _after_gaps(grid)
     top = list(islice(records, TOP_RECORDS))
-    # In a double-spaced file a gap means nothing.
+    # Gaps count only when they are rare, since in a double-spaced file they separate nothing.
     meant = sum(gap for _, gap in top) <= max(2, len(top) / 4)
     for record, gap in chain(top, records):
         record.after_gap = gap and meant

@@ -73,7 +73,7 @@ def names_any(cells: Sequence[str], wanted: Sequence[str]) -> bool:
 
 
 def header_place(records: Sequence[Record], wanted: Sequence[str]) -> int:
-    """Skip titles and notes, which are narrower than the table or less like a header."""
+    """Return the header's place, skipping titles and notes, which are narrower or unlike one."""
     top = records[:_TITLE_ROWS]
     texts = [record.texts for record in top]
     for n in range(len(top)):
@@ -142,7 +142,11 @@ def _has_numbers(record: Record, places: Sequence[int]) -> bool:
 
 
 def _is_data(records: Sequence[Record]) -> bool:
-    """Whether the first record is no header: it has numbers where the others do, and no name."""
+    """Whether the first record is data rather than a header.
+
+    It is data if it has numbers in the same columns as the records below, and no cell that is a
+    name for text, such as "comment".
+    """
     first, below = records[0], records[1:]
     numeric = _numeric_columns(below)
     return (
@@ -151,7 +155,10 @@ def _is_data(records: Sequence[Record]) -> bool:
 
 
 def _is_subheading(records: Sequence[Record]) -> bool:
-    """Whether the first record holds units or questions. It lacks the id that the others have."""
+    """Whether the first record is a second header row, which holds units or questions.
+
+    Such a row lacks the numeric id that the records below it start with.
+    """
     numeric = _numeric_columns(records[1:])
     if len(records) < 3 or 0 not in numeric or records[0].has_values:
         return False

@@ -43,7 +43,7 @@ def read_json(text: str, source: str, wanted: Sequence[str], lines: bool) -> dic
         lists = {"": [item for page in values for item in page] if pages else values}
     elif isinstance(values[0], dict) and not (lines and _is_record(values[0])):
         lists = dict(_lists(values[0], ""))
-        lists = {key: own for key, own in lists.items() if own} or {"": _records(values[0])}
+        lists = {key: rows for key, rows in lists.items() if rows} or {"": _records(values[0])}
     else:
         lists = {"": values[0] if isinstance(values[0], list) else values}
     return {
@@ -80,9 +80,9 @@ def _check_depth(value: object) -> None:
     level = [value]
     for _ in range(MOST_NESTING + 1):
         inner = (
-            own.values() if isinstance(own, dict) else own
-            for own in level
-            if isinstance(own, dict | list)
+            container.values() if isinstance(container, dict) else container
+            for container in level
+            if isinstance(container, dict | list)
         )
         level = [item for items in inner for item in items]
     if level:
@@ -95,9 +95,9 @@ def _all(items: Iterable[object], kind: type) -> bool:
 
 def _is_record(value: _Object) -> bool:
     return any(
-        is_text_name(key) and " " in cell_text(own)
-        for key, own in value.items()
-        if isinstance(own, str)
+        is_text_name(key) and " " in cell_text(cell)
+        for key, cell in value.items()
+        if isinstance(cell, str)
     )
 
 
@@ -116,21 +116,21 @@ def _lists(value: _Object, path: str) -> Iterator[tuple[str, list[Any]]]:
     elif _is_keyed(value):
         yield path, _records(value)
     else:
-        for key, own in value.items():
+        for key, child in value.items():
             name = f"{path}.{key}" if path else key
-            if isinstance(own, dict) and key != "schema":
-                yield from _lists(own, name)
-            elif isinstance(own, list) and not (_is_record(value) and _all(own, str)):
-                yield name, own
+            if isinstance(child, dict) and key != "schema":
+                yield from _lists(child, name)
+            elif isinstance(child, list) and not (_is_record(value) and _all(child, str)):
+                yield name, child
 
 
 def _is_columns(value: _Object) -> bool:
     """Whether an object is {"id": [1, 2], "text": ["a", "b"]}."""
-    lengths = {len(own) if isinstance(own, list) else 0 for own in value.values()}
+    lengths = {len(column) if isinstance(column, list) else 0 for column in value.values()}
     even = len(lengths) == 1 and 0 not in lengths
     return (
         even
-        and not any(isinstance(own[0], dict) for own in value.values())
+        and not any(isinstance(column[0], dict) for column in value.values())
         and (len(value) > 1 or not isinstance(next(iter(value.values()))[0], list))
     )
 
@@ -138,23 +138,25 @@ def _is_columns(value: _Object) -> bool:
 def _is_keyed(value: _Object) -> bool:
     """Whether an object holds objects that are alike, as rows or columns are."""
     inner = list(value.values())
-    if not inner or not all(isinstance(own, dict) and own for own in inner):
+    if not inner or not all(isinstance(member, dict) and member for member in inner):
         return False
     if len(inner) == 1:
         return all(map(str.isdigit, value)) or all(map(str.isdigit, inner[0]))
-    return all(own.keys() & inner[0].keys() for own in inner)
+    return all(member.keys() & inner[0].keys() for member in inner)
 
 
 def _records(value: _Object) -> list[Any]:
     """Return the records of an object that wraps no list."""
     if _is_keyed(value):
-        inner = list(dict.fromkeys(key for own in value.values() for key in own))
+        inner = list(dict.fromkeys(key for member in value.values() for key in member))
         if _row_likeness(inner) > _row_likeness(list(value)):
-            value = {key: {name: own.get(key) for name, own in value.items()} for key in inner}
+            value = {
+                key: {name: column.get(key) for name, column in value.items()} for key in inner
+            }
         return _indexed(list(value), list(value.values()))
     if len(value) > 1 and _all(value.values(), str) and not any(map(is_text_name, value)):
         return _indexed(list(value), [{"text": text} for text in value.values()])
-    return [value] if any(own not in ([], {}) for own in value.values()) else []
+    return [value] if any(member not in ([], {}) for member in value.values()) else []
 
 
 def _row_likeness(keys: Sequence[str]) -> tuple[int, ...]:
@@ -163,7 +165,7 @@ def _row_likeness(keys: Sequence[str]) -> tuple[int, ...]:
 
 
 def _indexed(index: Sequence[object], records: list[_Object]) -> list[_Object]:
-    """Keep the records' keys as a column, unless they only count them."""
+    """Keep the records' keys as a column, unless they are just 0, 1, 2 and so on."""
     if all(cell_text(key) == str(n) for n, key in enumerate(index)):
         return records
     return [{"index": key, **record} for key, record in zip(index, records, strict=True)]
@@ -181,7 +183,7 @@ def _of_records(items: Iterable[Any], source: str, wanted: Sequence[str]) -> Tab
     table, nested = _flattened(items, source)
     if not nested or _holds_text(table, wanted):
         return table
-    # The answers may be one level down, as the reviews of each product are.
+    # The answers may be in a nested list, such as a list of reviews inside each product.
     for name in nested:
         records = (dict(zip(table.columns, row, strict=True)) for row in table.rows())
         inner = ({**record, name: item} for record in records for item in _items(record[name]))

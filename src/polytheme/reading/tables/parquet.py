@@ -38,7 +38,9 @@ def from_arrow(table: Any, source: str) -> Table:
 
     while any(pa.types.is_struct(field.type) for field in table.schema):
         table = table.flatten()
-    batches = (zip(*map(_cells, own.columns), strict=True) for own in table.to_batches(_BATCH_ROWS))
+    batches = (
+        zip(*map(_cells, batch.columns), strict=True) for batch in table.to_batches(_BATCH_ROWS)
+    )
     return Table(source, table.column_names, Packed(chain.from_iterable(batches)))
 
 

@@ -42,7 +42,7 @@ function find() {
   const ids = filter.selectedOptions[0].dataset.themes;
   chosen = ids === undefined ? null : new Set(ids.split(",").filter(Boolean).map(Number));
   const words = fold(search.value).split(/\s+/).filter(Boolean);
-  if (words.length) folded ??= { texts: texts.map(([own]) => fold(own)), sources: sources.map(fold) };
+  if (words.length) folded ??= { texts: texts.map(([text]) => fold(text)), sources: sources.map(fold) };
   found = [];
   rows.forEach((place, row) => {
     if (place < 0 || !passes(texts[place])) return;
