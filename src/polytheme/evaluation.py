@@ -1,4 +1,7 @@
-"""Score methods against known labels, each in a fresh process so that its cost is its own."""
+"""Score methods against known labels.
+
+Each method runs in a fresh process, so that its time and peak memory are measured separately.
+"""
 
 import sys
 import time
@@ -27,9 +30,9 @@ def evaluate(
     **settings: Any,
 ) -> list[dict[str, Any]]:
     """Return each method's measures on the rows that have codes. `settings` go to each run."""
-    rows = [row for row, own in enumerate(codes) if own]
+    rows = [row for row, row_codes in enumerate(codes) if row_codes]
     texts, codes = [texts[row] for row in rows], [codes[row] for row in rows]
-    count = len({code for own in codes for code in own})
+    count = len({code for row_codes in codes for code in row_codes})
     if not 2 <= count <= min(len(rows) - 1, MOST_THEMES):
         raise InputError(
             f"The labels have {count:,} distinct values in {len(rows):,} rows. "
@@ -52,9 +55,8 @@ def evaluate(
 
 def _measure(run: "partial[Result]", codes: Sequence[Sequence[str]]) -> dict[str, Any]:
     method = run.keywords["method"]
-    find_themes(
-        [], encoder=run.keywords.get("encoder")
-    )  # loads the encoder before the clock starts
+    # Load the encoder before the clock starts.
+    find_themes([], encoder=run.keywords.get("encoder"))
     wall, cpu = time.perf_counter(), time.process_time()
     try:
         result = run()
@@ -68,9 +70,9 @@ def _measure(run: "partial[Result]", codes: Sequence[Sequence[str]]) -> dict[str
     }
     # The paper's measures need one class and one cluster a row. Uncoded rows are one cluster.
     single = [
-        (own[0], found[:1])
-        for own, found in zip(codes, result.labels, strict=True)
-        if len(own) == 1
+        (row_codes[0], found[:1])
+        for row_codes, found in zip(codes, result.labels, strict=True)
+        if len(row_codes) == 1
     ]
     classes, clusters = [c for c, _ in single], [w for _, w in single]
     hard = (

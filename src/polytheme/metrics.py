@@ -72,7 +72,7 @@ def partition_entropy(memberships: Any) -> float:
 def kappa(codes: Sequence[Any], themes: Sequence[Any]) -> float:
     """Pooled Cohen's kappa, after matching themes to codes one to one.
 
-    Both arguments hold each text's labels. Uncoded texts and unmatched themes cost.
+    Both arguments hold each text's labels. Uncoded texts and unmatched themes lower the score.
     """
     _check_lengths(codes, themes)
     gold, found = _table(codes), _table(themes)
@@ -116,8 +116,8 @@ def _table(labels: Sequence[Any]) -> csr_array:
     columns: dict[Hashable, int] = {}
     cells = [
         (row, columns.setdefault(label, len(columns)))
-        for row, own in enumerate(labels)
-        for label in (dict.fromkeys(own) if _is_group(own) else [own])
+        for row, item_labels in enumerate(labels)
+        for label in (dict.fromkeys(item_labels) if _is_group(item_labels) else [item_labels])
     ]
     places = tuple(np.array(cells, np.int64).reshape(-1, 2).T)
     return csr_array((np.ones(len(cells)), places), (len(labels), len(columns)))

@@ -34,7 +34,7 @@ class Term(NamedTuple):
 
 # A concept is its lemmas, with spaces between.
 Concepts: TypeAlias = dict[str, Counts]
-Terms: TypeAlias = list[list[Term]]  # a sentence's, by structure
+Terms: TypeAlias = list[list[Term]]  # the terms of one sentence, grouped by structure
 
 
 def read_concepts(
@@ -68,7 +68,13 @@ def find_terms(sentence: Sentence, is_word: Callable[[str], bool]) -> Terms:
     for verb, arguments in find_structures(tree):
         phrases = [[verb]] * (verb is not None) + [argument.words for argument in arguments]
         places = (tuple(w for w in words if w is not None and kept[w]) for words in phrases)
-        structures.append([Term(own, tuple(tree.lemmas[w] for w in own)) for own in places if own])
+        structures.append(
+            [
+                Term(positions, tuple(tree.lemmas[w] for w in positions))
+                for positions in places
+                if positions
+            ]
+        )
     return structures
 
 
@@ -81,7 +87,7 @@ def _is_telling(word: str) -> bool:
 
 def count_concepts(sentences: Sequence[Terms]) -> Concepts:
     """Count concepts. A phrase also occurs wherever a longer one contains it."""
-    terms = {term.lemmas for sentence in sentences for own in sentence for term in own}
+    terms = {term.lemmas for sentence in sentences for group in sentence for term in group}
     beginnings = {lemmas[:end] for lemmas in terms for end in range(2, len(lemmas) + 1)}
     tf: Counter[tuple[str, ...]] = Counter()
     ctfs: dict[tuple[str, ...], list[int]] = defaultdict(list)
@@ -107,8 +113,8 @@ def count_concepts(sentences: Sequence[Terms]) -> Concepts:
         for lemmas, ctf in Counter(part.lemmas for part in found).items():
             ctfs[lemmas].append(ctf)
     return {
-        " ".join(lemmas): Counts(tf[lemmas], sum(own) / len(own), spans[lemmas])
-        for lemmas, own in sorted(ctfs.items())
+        " ".join(lemmas): Counts(tf[lemmas], sum(sentence_ctfs) / len(sentence_ctfs), spans[lemmas])
+        for lemmas, sentence_ctfs in sorted(ctfs.items())
     }
 
 

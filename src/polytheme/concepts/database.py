@@ -19,7 +19,8 @@ from polytheme.errors import IndexFileError
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"Poly")
 _WAIT_SECONDS = 120
-# `id` has no type, so that it keeps a number a number. `pairs` finds the phrases around a phrase.
+# `id` has no column type, so that SQLite keeps a numeric id as a number. The `pairs` table indexes
+# phrases by their adjacent words, to find the longer phrases that contain a given one.
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {FORMAT};
@@ -57,7 +58,7 @@ class Store:
                 isolation_level=None,
                 check_same_thread=False,
             )
-            # A removed document's words must leave the file too.
+            # Overwrite deleted rows, so that a removed document's words do not stay in the file.
             self._db.execute("PRAGMA secure_delete = ON")
             self._db.execute("PRAGMA cache_size = -64000")
         with self.transaction():
@@ -130,12 +131,14 @@ class Store:
                 for (text, counts), strength in zip(concepts.items(), strengths, strict=True)
             ),
         )
-        self._db.executemany("INSERT INTO pairs VALUES (?, ?)", _own_pairs(stored.values()))
+        self._db.executemany("INSERT INTO pairs VALUES (?, ?)", _exclusive_pairs(stored.values()))
 
     def delete(self, document: int) -> None:
         stored = self.find(self.concepts(document)).values()
         numbers = [json.dumps([concept.number for concept in stored])]
-        self._db.executemany("DELETE FROM pairs WHERE pair = ? AND concept = ?", _own_pairs(stored))
+        self._db.executemany(
+            "DELETE FROM pairs WHERE pair = ? AND concept = ?", _exclusive_pairs(stored)
+        )
         self._db.execute(f"UPDATE concepts SET df = df - 1 WHERE number IN {_LISTED}", numbers)
         self._db.execute(f"DELETE FROM concepts WHERE df = 0 AND number IN {_LISTED}", numbers)
         self._db.execute("DELETE FROM postings WHERE document = ?", [document])
@@ -163,7 +166,9 @@ class Store:
         """Return, for each concept, the stored ones that it is, contains, or is contained in."""
         inner = {concept: {concept, *inner_phrases(concept)} for concept in concepts}
         stored = self.find(set().union(*inner.values()))
-        found = {c: {stored[text] for text in own if text in stored} for c, own in inner.items()}
+        found = {
+            c: {stored[text] for text in phrases if text in stored} for c, phrases in inner.items()
+        }
         for phrase in (concept for concept in inner if length(concept) > 1):
             rows = self._db.execute(
                 "SELECT text, number, df FROM pairs JOIN concepts ON concept = number "
@@ -184,8 +189,11 @@ class Store:
         return np.fromiter(chain.from_iterable(rows), np.float64).reshape(-1, 5)
 
 
-def _own_pairs(concepts: Iterable[Stored]) -> set[tuple[str, int]]:
-    """Return the neighbouring words of the phrases that one document alone has."""
+def _exclusive_pairs(concepts: Iterable[Stored]) -> set[tuple[str, int]]:
+    """Return the adjacent word pairs of the phrases, of three words or more, with a df of 1.
+
+    These are the phrases that enter or leave the index with the document being added or removed.
+    """
     return {
         (" ".join(pair), concept.number)
         for concept in concepts

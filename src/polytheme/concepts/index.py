@@ -74,7 +74,7 @@ class ConceptIndex:
     def extend(
         self, texts: Iterable[object], ids: Iterable[Id], *, progress: Progress = silent
     ) -> None:
-        """Store many documents without matching them: all, or after an error none."""
+        """Store many documents without matching them. After an error, none of them is stored."""
         with self._store.transaction(write=True):
             for id, concepts in _read(texts, ids, True, progress):
                 self._discard(id)
@@ -132,11 +132,11 @@ class ConceptIndex:
         stored = self._store.words()
         unseen = sorted({*words, *stored} - self._vectors.keys())
         self._vectors.update(zip(unseen, open_encoder(None).encode_words(unseen), strict=True))
-        own = np.array([self._vectors[word] for word in words])
+        word_vectors = np.array([self._vectors[word] for word in words])
         near: dict[str, dict[str, float]] = {word: {} for word in words}
         for start in range(0, len(stored), _WORD_BLOCK):
             block = stored[start : start + _WORD_BLOCK]
-            cosines = own @ np.array([self._vectors[word] for word in block]).T
+            cosines = word_vectors @ np.array([self._vectors[word] for word in block]).T
             for row, column in np.argwhere(cosines > self._near).tolist():
                 if words[row] != block[column]:
                     near[words[row]][block[column]] = min(float(cosines[row, column]), 1)

@@ -47,7 +47,7 @@ class Lexicon:
         return csr_array((weights, (rows[known], columns[known])), (len(bags), len(self.keys)))
 
     def importance(self, bag: Bag) -> dict[str, float]:
-        """Return how much each word tells of its document. One that all have tells nothing."""
+        """Return each word's weight in its document. A word that every document has gets 0."""
         columns = {word: self._columns.get(_key(word)) for word in bag}
         return {
             word: 0 if n is None else (1 + math.log(bag[word])) * (self.idf.item(n) - 1)
@@ -67,7 +67,8 @@ def fit_lexicon(bags: Sequence[Bag], seed: int) -> Lexicon:
     idf = rarity(-counts, len(bags)).astype(np.float32)
     table = Lexicon(keys, idf, np.empty(0)).weigh(bags)
     table = diags_array(np.maximum((table * table).sum(axis=1), 1) ** -0.5) @ table
-    # With as many dimensions as documents, nothing would be generalised.
+    # Use fewer dimensions than documents where possible. With as many, the projection would
+    # memorise the documents instead of relating their words.
     width = min(_DIMENSIONS, len(keys), max(len(bags) // 4, 8), len(bags))
     basis = np.random.default_rng(seed).standard_normal((len(bags), width + 20), np.float32)
     # Threads change the order of sums, and so the last bits of the result.

@@ -57,21 +57,22 @@ def find_matches(
 ) -> list[Match]:
     """Return the documents that share a concept with a text, best first.
 
-    The text counts towards df as if it were stored. With `only`, the number of the one document
-    to match, it is stored already. `near` gives words that match a word, and how well.
+    The text counts towards df as if it were stored. `only` limits the match to the document with
+    that number, and means that the text is already stored. `near` maps a word to the similar words
+    that it also matches, each with its cosine.
     """
     links = _link(store, concepts, near)
     if not links:
         return []
-    new, own = int(only is None), store.find(concepts)
+    new, in_store = int(only is None), store.find(concepts)
     count = store.size() + new
     place = {concept: n for n, concept in enumerate(concepts)}
     mine = np.array([place[link.concept] for link in links])
-    own_df = np.array([own[c].df if c in own else 0 for c in concepts])[mine] + new
+    text_df = np.array([in_store[c].df if c in in_store else 0 for c in concepts])[mine] + new
     their_df = np.array([stored.df + new * (stored.text in concepts) for _, stored, _ in links])
     longer = np.array([max(length(concept), length(stored.text)) for concept, stored, _ in links])
     used = uses(concepts)
-    weights = used.strength[mine] * rarity(own_df, count, idf) * rarity(their_df, count, idf)
+    weights = used.strength[mine] * rarity(text_df, count, idf) * rarity(their_df, count, idf)
     weights *= [link.likeness for link in links]
 
     numbers = [link.stored.number for link in links]
@@ -85,13 +86,15 @@ def find_matches(
     found, firsts = np.unique(documents[order].astype(np.int64), return_index=True)
     totals = np.add.reduceat(parts[:, 2], firsts).tolist()
     rows = zip(store.ids(found.tolist()), totals, np.split(parts, firsts)[1:], strict=True)
-    matches = [Match(id, total, links, own_parts) for id, total, own_parts in rows]
+    matches = [Match(id, total, links, match_parts) for id, total, match_parts in rows]
     return sorted(matches, key=lambda match: (-match.score, str(match.id)))
 
 
 def _link(store: Store, concepts: Concepts, near: Mapping[str, Mapping[str, float]]) -> list[_Link]:
-    """Pair concepts with stored ones, in an order that the order of adding cannot change."""
-    links = [_Link(c, stored, 1) for c, own in store.matching(concepts).items() for stored in own]
-    words = store.find(word for own in near.values() for word in own)
-    links += [_Link(c, words[w], cosine) for c, own in near.items() for w, cosine in own.items()]
+    """Pair concepts with stored ones, sorted so that the order of insertion does not matter."""
+    links = [_Link(c, stored, 1) for c, hits in store.matching(concepts).items() for stored in hits]
+    words = store.find(word for cosines in near.values() for word in cosines)
+    links += [
+        _Link(c, words[w], cosine) for c, cosines in near.items() for w, cosine in cosines.items()
+    ]
     return sorted(links)

@@ -15,11 +15,11 @@ def all_pairs(documents: Sequence[Concepts], measure: str) -> Floats:
 
     `measure` is "concepts" (tf and ctf, with df), "tf" or "ctf" alone, or "tfidf".
     """
-    names = sorted({concept for own in documents for concept in own})
+    names = sorted({concept for document in documents for concept in document})
     place = {concept: n for n, concept in enumerate(names)}
-    columns = np.array([place[concept] for own in documents for concept in own], np.int64)
+    columns = np.array([place[concept] for document in documents for concept in document], np.int64)
     firsts = np.cumsum([0, *map(len, documents)])
-    each = [uses(own) for own in documents]
+    each = [uses(document) for document in documents]
     used = Uses(*map(np.concatenate, zip(*each, strict=True)))
     lengths = np.array([length(concept) for concept in names], np.int64)
     df = np.bincount(columns, minlength=len(names))
@@ -32,18 +32,20 @@ def all_pairs(documents: Sequence[Concepts], measure: str) -> Floats:
     if measure == "concepts":
         weights = used.strength * idf
     else:
-        weights = np.concatenate([normalised(getattr(own, measure)) for own in each])
+        weights = np.concatenate(
+            [normalised(getattr(document_uses, measure)) for document_uses in each]
+        )
     matching = _matching(place)
     owners = np.repeat(np.arange(len(documents)), np.diff(firsts))
     postings, starts = np.argsort(columns, kind="stable"), np.cumsum(df) - df
     similarity = np.zeros((len(documents), len(documents)))
-    for row, own in enumerate(similarity):
+    for row, totals in enumerate(similarity):
         pairs = matching[columns[firsts[row] : firsts[row + 1]]].tocoo()
         mine: Ints = np.repeat(firsts[row] + pairs.row, df[pairs.col])
         theirs = postings[runs(starts[pairs.col], df[pairs.col])]
         longer = np.maximum(lengths[columns[mine]], lengths[columns[theirs]])
         scores = prominence(longer, used.span[mine], used.span[theirs])
-        own += np.bincount(owners[theirs], scores * weights[mine] * weights[theirs], len(own))
+        totals += np.bincount(owners[theirs], scores * weights[mine] * weights[theirs], len(totals))
     return similarity
 
 

@@ -31,11 +31,11 @@ class Bert:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        # "[SEP]" in a user's text is just text.
+        # Treat "[SEP]" in a user's text as ordinary text, not as a special token.
         self._tokenizer.encode_special_tokens = True
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process opens its own copy, once, in place of being sent this one."""
+        """Pickle only how to open this encoder, so that each process loads it once for itself."""
         if self.about["sha256"] == DEFAULT_SHA256:
             return open_bert, ()
         if "name" in self.about:

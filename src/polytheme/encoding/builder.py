@@ -1,4 +1,7 @@
-"""Write ONNX graphs whose int8 products have a scale per token, so that batches do not matter."""
+"""Write ONNX graphs with int8 matrix products.
+
+Each token has its own scale, so a text's result does not depend on the rest of its batch.
+"""
 
 from collections.abc import Mapping
 from typing import Any

@@ -28,7 +28,8 @@ class Encodes(Protocol):
 EncoderChoice: TypeAlias = str | os.PathLike[str] | Encodes | None
 
 _MULTILINGUAL = "multilingual"
-# Their mean is what an encoder gives any text, whatever it says. Saved models depend on them.
+# The mean vector of these unrelated texts estimates the part that an encoder gives to every text,
+# which is then subtracted. Saved models depend on this list.
 _UNRELATED = [
     "The glacier retreated two miles in a decade.",
     "my cat hates baths",
@@ -58,12 +59,12 @@ class Encoder:
 
     @property
     def is_default(self) -> bool:
-        """Whether this is the encoder that the parser reads, so that one pass serves both."""
+        """Whether this is the parser's encoder, in which case one pass gives parse and vectors."""
         return isinstance(self.source, Bert) and self.source.about["sha256"] == DEFAULT_SHA256
 
     @cached_property
     def reader(self) -> Bert:
-        """The default encoder, which the parser needs whatever gives the vectors."""
+        """The default encoder. The parser needs it even when another encoder gives the vectors."""
         return self.source if isinstance(self.source, Bert) and self.is_default else open_bert()
 
     @property
@@ -78,12 +79,12 @@ class Encoder:
 
     @cached_property
     def signature(self) -> Floats:
-        """The vector of a fixed sentence, by which a saved model knows its encoder."""
+        """The vector of a fixed sentence, which a saved model uses to recognise its encoder."""
         return unit(self._raw(_UNRELATED[:1])[0])
 
     @cached_property
     def scope(self) -> bytes:
-        """What tells this encoder's remembered vectors from another's."""
+        """A key that keeps this encoder's remembered vectors apart from those of other encoders."""
         return hashlib.blake2b(to_grid(self.signature) + bytes([self.english])).digest()[:16]
 
     def encode(self, texts: Sequence[str]) -> Floats:
@@ -101,7 +102,7 @@ class Encoder:
         return vectors if self.is_default else unit(vectors - self._common)
 
     def encode_words(self, words: Sequence[str]) -> Floats:
-        """Return unit vectors of single words, less what any lone word has."""
+        """Return unit vectors of single words, after subtracting the mean of unrelated words."""
         if not words:
             return np.zeros((0, len(self.signature)), np.float32)
         return unit(self._raw(words) - self._common_word)

@@ -1,4 +1,4 @@
-"""Keep what the encoder gave, so that a rerun or a resumed run does not encode again."""
+"""Store the encoder's results, so that a rerun or a resumed run does not encode again."""
 
 import hashlib
 import os
@@ -24,7 +24,7 @@ _active: ContextVar[sqlite3.Connection | None] = ContextVar("memory", default=No
 
 @contextmanager
 def remembering(folder: str | os.PathLike[str]) -> Iterator[None]:
-    """Keep the vectors of the calls in this block in a folder, and use those that are there.
+    """Store the vectors computed in this block in a folder, and reuse those already there.
 
     When the block succeeds, vectors that it did not use are deleted.
     """
@@ -56,7 +56,7 @@ def is_remembering() -> bool:
 
 
 def recall(scope: bytes, texts: Sequence[str]) -> dict[str, bytes]:
-    """Return what is kept for texts. `scope` stands for whatever else the value depends on."""
+    """Return the stored values of texts. `scope` identifies what else a value depends on."""
     if (store := _active.get()) is None:
         return {}
     keys = {_key(scope, text): text for text in texts}

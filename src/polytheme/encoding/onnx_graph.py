@@ -37,7 +37,7 @@ def build_graph(
     exact = _Bert(plain, config, {}, fixed_first=False)
     session = open_session(exact.finish(exact.taps).SerializeToString())
     values = session.run(exact.taps, {"ids": np.array([sample], np.int64)})
-    # Rounding hides the last bits, in which processors may differ.
+    # Round to float16, because processors can differ in the last bits and the graph should not.
     seen = {
         tap: value.astype(np.float16).astype(np.float32)
         for tap, value in zip(exact.taps, values, strict=True)
@@ -89,7 +89,10 @@ class _Bert(Builder):
         return self.product(x, self.matrix(*layers), after_gelu)
 
     def smoothed(self, x: str, *layers: str) -> str:
-        """Multiply a normalised state, after moving part of its large channels into the weights.
+        """Multiply a normalised state by the layers' weights.
+
+        The state's largest channels are scaled down, and their weights scaled up to match.
+        Otherwise those few channels would take most of int8's range.
 
         Left alone, a few channels take most of int8's range.
         """

@@ -18,7 +18,7 @@ def open_session(graph: Path | bytes) -> Any:
     options.intra_op_num_threads = 1
     # A shared arena passes buffers from core to core, which costs a tenth of the speed.
     options.enable_cpu_mem_arena = False
-    # Patterns take one large block per batch shape, which fragments the heap.
+    # Memory patterns allocate one large block per batch shape, which fragments the heap.
     options.enable_mem_pattern = False
     # The graphs are fused already, and the optimiser's choices change between releases.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL

@@ -22,9 +22,10 @@ _FIRST_IDEOGRAPH = "\u2e80"
 
 @dataclass(frozen=True)
 class Spelled:
-    """A multilingual model's vector, joined with the text's runs of letters, hashed.
+    """A multilingual model's vector, joined with hashed character n-grams of the text.
 
-    Such a model blurs the words that tell one subject from the next, and their spelling does not.
+    Such a model gives similar vectors to words that mark different subjects. Their spelling still
+    tells them apart.
     """
 
     bert: Bert

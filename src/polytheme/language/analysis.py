@@ -35,7 +35,7 @@ class Analysis:
 def analyse(
     texts: Sequence[str], encoder: Encoder, progress: Progress, every_sentence: bool = False
 ) -> Analysis:
-    """Analyse texts. What one text gets does not depend on the others."""
+    """Analyse texts. The result for each text does not depend on the others."""
     places = [p for p in _find_sentences(texts) if every_sentence or not is_non_answer(p[2])]
     sentences = read_sentences({sentence for _, _, sentence in places}, encoder, progress)
     numbers = {sentence.text: number for number, sentence in enumerate(sentences)}
@@ -68,7 +68,7 @@ def analyse(
 
 
 def batches(texts: Sequence[str]) -> Iterator[slice]:
-    """Part texts into runs that are small enough to read at once, and at least one run."""
+    """Split texts into batches small enough to read at once. There is always at least one."""
     start = size = 0
     for end, text in enumerate(texts):
         if end - start == _BATCH_TEXTS or size > _BATCH_CHARACTERS:
@@ -79,7 +79,7 @@ def batches(texts: Sequence[str]) -> Iterator[slice]:
 
 
 def parse_texts(texts: Sequence[str]) -> list[list[Sentence]]:
-    """Return each text's parsed sentences, non-answers too."""
+    """Return each text's parsed sentences, including non-answers."""
     places = list(_find_sentences(texts))
     read = read_sentences({text for _, _, text in places}, open_encoder(None), silent)
     by_text = {sentence.text: sentence for sentence in read}

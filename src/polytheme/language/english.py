@@ -14,12 +14,14 @@ from polytheme.language.sentences import clean
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _JUDGED, _CHARACTERS = 400, 1000
-# Of an English text's words, the default encoder has about nine in ten whole. Of others, three.
+# About nine in ten words of English text are whole tokens of the default encoder, against three in
+# ten for other languages. A text below this share may be foreign.
 _KNOWN = 0.65
 _FOREIGN_SHARE = 0.3
 _FEWEST_BYTES = 24
 _PIECES, _PIECE = 25, 120
-# In log odds for each character. Lists of brands, drugs or dishes stay below, and sentences above.
+# Another language must beat English by this much, in log odds per character. Foreign sentences do,
+# while lists of brands, drugs or dishes do not.
 _MARGIN = 1.0
 
 
@@ -41,10 +43,12 @@ def foreign_language(texts: Sequence[str], choice: EncoderChoice = None) -> str 
     joined = " ".join(odd)
     if len(odd) <= _FOREIGN_SHARE * len(pairs) or len(joined.encode()) < _FEWEST_BYTES:
         return None
-    # Lone words in plain letters are as likely to be names of products or places.
+    # If the unknown texts are mostly one or two ASCII words, they may well be names of products or
+    # places rather than another language.
     if joined.isascii() and joined.count(" ") < 1.5 * len(odd):
         return None
-    # Jargon and typing mistakes are unknown words too. This model is slow to load, so it is last.
+    # Jargon and typing mistakes are unknown words too, so confirm with a language identifier. It is
+    # slow to load, which is why it comes last.
     import py3langid
 
     votes = []
@@ -57,7 +61,7 @@ def foreign_language(texts: Sequence[str], choice: EncoderChoice = None) -> str 
 
 
 def is_english(texts: Sequence[str], language: str, choice: EncoderChoice = None) -> bool:
-    """Judge a corpus, unless the user has said."""
+    """Whether a corpus is English. It is detected only when `language` is "auto"."""
     check_choice("language", language, LANGUAGES)
     return foreign_language(texts, choice) is None if language == "auto" else language == "english"
 

@@ -35,7 +35,8 @@ _NOUNS = _forms(
     wife wives, knife knives, leaf leaves, half halves, shelf shelves, thief thieves, bus buses,
     crisis crises, analysis analyses, news, series, species, gas, lens, clothes, thanks"""
 )
-# Such a stem has usually dropped an "e": hop-ing, chang-ed, us-ed. Compare pass-ed, long-ed.
+# A stem that matches this has usually dropped an "e", as in hop-ing, chang-ed and us-ed, but not in
+# pass-ed or long-ed.
 _LOST_E = re.compile(r"(?:(?:^|[^aeiou]|qu)[aiouy][^aeiouwxy]|[^s]s|[cuvze]|[ad]n?g|[^aeiourl]l)$")
 
 

@@ -1,9 +1,10 @@
-"""Hide emails and phone numbers, character for character, so that offsets hold."""
+"""Hide emails and phone numbers, character for character, so that offsets stay valid."""
 
 import re
 
 _DOT = "•"
-# Alphabets only: in Chinese or Thai, no space parts an address from the words around it.
+# Only alphabetic scripts count, because in Chinese or Thai no space separates an address from the
+# words around it.
 _LETTERS = "A-Za-z\u00c0-\u052f"
 _EMAIL = re.compile(
     rf"[\d{_LETTERS}_][\d{_LETTERS}_.%+'-]{{0,63}}+[@＠]"
@@ -52,7 +53,7 @@ def _dots(text: str) -> str:
 
 
 def _is_phone(number: str, before: str) -> bool:
-    """Judge a run of seven digits or more."""
+    """Whether a run of seven digits or more is a phone number, given the text before it."""
     groups = re.findall(r"\d+", number)
     digits = sum(map(len, groups))
     if number.lstrip("(")[0] in "+＋":

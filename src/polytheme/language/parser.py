@@ -37,7 +37,11 @@ class Marked(NamedTuple):
 def mark_words(
     text: str, spans: Sequence[tuple[int, int]], offsets: Sequence[tuple[int, int]]
 ) -> Marked:
-    """Tie each word to the first token that starts in it. A word without one joins the last."""
+    """Tie each word to the first token that starts in it.
+
+    A word without such a token is merged into the previous word if they touch, and is otherwise
+    dropped.
+    """
     starts = [start for start, _ in offsets[:-1]]
     marked = Marked([], [], [0] * len(offsets))
     for start, end in spans:
@@ -84,7 +88,7 @@ def _climb(heads: Ints) -> Ints:
 
 
 class Parser:
-    """The head. It was trained on the default encoder's states and suits no other."""
+    """The parser's network head, which works only on the default encoder's states."""
 
     def __init__(self, path: Path) -> None:
         self._session = open_session(path)
@@ -99,7 +103,8 @@ class Parser:
         for row in np.flatnonzero((roots > 1) | _climb(heads).any(axis=1)).tolist():
             nodes = np.array([0, *batch[row].anchors])
             heads[row, nodes] = nodes[decode_tree(scores[row][np.ix_(nodes, nodes)])]
-        # A second root that the decoder moved is a clause beside the first.
+        # A word labelled "root" that has a head after decoding is treated as a clause beside the
+        # main one.
         relations[relations == 0] = RELATIONS.index("parataxis")
         relations[heads == 0] = 0
         head_words = np.take_along_axis(is_word.cumsum(axis=1) - 1, heads, axis=1)

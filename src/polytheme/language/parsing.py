@@ -19,7 +19,8 @@ from polytheme.language.words import split_words
 from polytheme.progress import Progress
 
 _CHUNK = 4096
-# How much of its sentence a statement keeps when another encoder reads it alone.
+# Another encoder reads each statement alone, so the sentence's vector is added to the statement's
+# with this weight, to give it context.
 _CONTEXT = 0.5
 _PAUSE = re.compile("[,;:，；：、،؛–—]")
 _FEWEST_WORDS = 3
@@ -42,7 +43,7 @@ class Sentence(NamedTuple):
 
 def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> list[Sentence]:
     """Return the sentences that have words, longest first."""
-    # Sentences of like length fill the encoder's batches, and the short ones come last.
+    # Sort by length, because the encoder's batches hold only sentences with equal token counts.
     texts = sorted(distinct, key=lambda text: (-len(text), text))
     total, done = sum(map(len, texts)), 0
     scope = b"sentence 1" + encoder.scope if memory.is_remembering() else b""
@@ -78,18 +79,18 @@ def _parse(texts: list[str], bert: Bert) -> Iterator[list[Sentence]]:
         for row, marked, tree, tokens in zip(rows, marks, trees, states, strict=True):
             if not marked.spans:
                 continue
-            # The parse of another script means nothing, so such a sentence stays whole.
+            # The parse is meaningless for a non-Latin script, so such a sentence is not cut.
             latin = len(texts[row].encode()) < 1.5 * len(texts[row])
             ranges = cut_statements(*tree.T.tolist()) if latin else [(0, len(tree))]
-            own = [tokens.sum(axis=0)]
+            sentence_sums = [tokens.sum(axis=0)]
             if len(ranges) > 1:
                 ranges = _answering(texts[row], marked.spans, ranges)
                 edges = [*marked.anchors, len(tokens) - 1]
-                own += [tokens[edges[a] : edges[b]].sum(axis=0) for a, b in ranges]
+                sentence_sums += [tokens[edges[a] : edges[b]].sum(axis=0) for a, b in ranges]
             spans = np.array(marked.spans, np.int16)
-            places = slice(len(sums), len(sums) + len(own))
+            places = slice(len(sums), len(sums) + len(sentence_sums))
             sentences.append((texts[row], spans, tree, ranges, len(tokens), places))
-            sums += own
+            sums += sentence_sums
         vectors = unit(np.array(sums))
         return [Sentence(*parts[:5], vectors[parts[5]]) for parts in sentences]
 
@@ -117,7 +118,7 @@ def _answering(text: str, spans: list[Span], ranges: list[Span]) -> list[Span]:
 
 
 def _encode_again(sentences: list[Sentence], encoder: Encoder) -> list[Sentence]:
-    """Replace the vectors with those of another encoder than the parser's."""
+    """Replace the vectors from the parser's encoder with those from the given one."""
     groups = [
         [s.text, *(s.text[slice(*s.span(*words))] for words in s.statements)][: len(s.vectors)]
         for s in sentences

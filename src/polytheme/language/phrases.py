@@ -14,7 +14,7 @@ EMPTY_WORDS = frozenset(
     guess want need like try please wonder
     more most much many few same such own able sure very really just so too""".split()  # noqa: SIM905
 )
-# Up to five words, and no address.
+# A readable phrase starts with a letter, has up to five words, and holds no email or web address.
 _READABLE = re.compile(r"(?=[^\W\d_])[^ @/]{1,30}(?: [^ @/]{1,30}){0,4}")
 _MODALS = {"can": "cannot", "will": "will not", "should": "should not"}
 _HAS_CJK = re.compile(f"[{CJK}]")
@@ -62,7 +62,7 @@ def content_lemmas(tree: Tree, words: list[int]) -> frozenset[str]:
     return frozenset(base for base in lemmas if len(base) > 1 and base[0].isalpha()) - EMPTY_WORDS
 
 
-# A phrase in the making: runs of the sentence's words, and literal words.
+# The parts of a phrase, each either a list of word numbers in the sentence or literal text.
 _Shape = Sequence[list[int] | str]
 
 
@@ -71,7 +71,8 @@ def _of_noun(tree: Tree, noun: int) -> Iterator[_Shape]:
     bare, described = tree.noun_phrase(noun, described=False), tree.noun_phrase(noun)
     if tree.lemmas[noun] in EMPTY_WORDS and len(bare) == 1:
         return
-    # The parser takes foreign words for one long name, in which the short ones mean little.
+    # The parser treats a run of foreign words as one long name. A short word in such a run means
+    # little, so it is never a phrase on its own.
     short = len(tree.forms[noun]) < 4
     if short and tree.relations[noun] == "flat":
         return
@@ -131,7 +132,7 @@ def _tails(tree: Tree, word: int, relation: str) -> Iterator[_Shape]:
 
 
 def _spell(tree: Tree, words: list[int]) -> str:
-    """Write words with capitals for names, and none for shouting or a sentence's start."""
+    """Join words, capitalising names and undoing all-capitals and sentence-initial capitals."""
     hyphens = [w + 1 for w in words if w + 2 in words and tree.forms[w + 1] == "-"]
     text, end = "", -1
     for word in sorted({*words, *hyphens}):

@@ -19,7 +19,8 @@ _PLAIN = re.compile(rf"[A-Za-z][A-Za-z0-9 ,'-]{{0,{MAX_BYTES - 3}}}[A-Za-z0-9.?!
 _LINE = re.compile(r"[^\r\n\v\f\u2028\u2029]+")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•–·>]|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
 _INNER_STOP = re.compile(r"[^\w\s,'’-][\s,'’-]*\w")
-# Interviewers' probes, bars and bullets part an answer as a stop does.
+# These end a sentence too: the slashes that mark an interviewer's probe, bars, bullets, and the
+# stops of other scripts.
 _SEPARATOR = re.compile(r"(?<![:/])//+|\\\\+(?=\s)|\s[|•]+\s|[。！？؟]+[」』”’）]*")
 _RUN_ON = re.compile(
     r"(?<!\S)[A-Z]?[a-z'’]{2,}(?:[!?]+|\.+(?!(?:com|org|net|edu|gov|io|uk|de|js|py|txt|pdf|csv"
@@ -29,7 +30,7 @@ _RUN_ON = re.compile(
 
 
 def clean(text: str) -> str:
-    """Replace the half characters that broken exports hold, which no library accepts."""
+    """Replace the lone surrogates found in broken exports, which the libraries reject."""
     return _SURROGATE.sub("\ufffd", text)
 
 

@@ -23,7 +23,7 @@ _ROLES = {
 }
 _MODALS = ("can", "could", "may", "might", "must", "shall", "should", "will", "would")
 _RELATIVES = ("that", "which", "who", "whom")
-# These hang on a word without being part of what it says.
+# A dependent with one of these relations is attached to a word but is not part of its phrase.
 _BESIDE = ("conj", "cc", "parataxis", "list", "punct", "mark", "cop", "expl", "vocative")
 _CLAUSES = ("acl", "acl:relcl")
 
@@ -52,13 +52,21 @@ def find_structures(tree: Tree) -> list[Structure]:
             structures.append(Structure(word, list(_of_copula(tree, tree.heads[word]))))
         elif tag == "VERB" and relation not in ("amod", "aux", "aux:pass", "case", "compound"):
             structures.append(Structure(word, list(_of_clause(tree, word))))
-    held = {word for own in structures for argument in own.arguments for word in argument.words}
-    held.update(own.verb for own in structures if own.verb is not None)
+    held = {
+        word
+        for structure in structures
+        for argument in structure.arguments
+        for word in argument.words
+    }
+    held.update(structure.verb for structure in structures if structure.verb is not None)
     return structures + _verbless(tree, held)
 
 
 def _lower_relative_clauses(tree: Tree) -> None:
-    """In "sheets made from tubes that bend", the tubes bend.
+    """Attach a relative clause to the noun just before it, if that is in a participle phrase.
+
+    In "sheets made from tubes that bend", it is then the tubes that bend, not the sheets. The
+    treebank has that reading three times as often as the other.
 
     The treebank has that reading three times as often as the other.
     """
@@ -70,12 +78,14 @@ def _lower_relative_clauses(tree: Tree) -> None:
 
 
 def _of_copula(tree: Tree, attribute: int) -> Iterator[Argument]:
-    """In "the room was dirty" the parse hangs everything on "dirty"."""
+    """Yield a copula's arguments. In "the room was dirty", the parse attaches all to "dirty"."""
     # These are part of an adjective's phrase: "proud of you", "easy to use", "very small".
     inside = [w for w in tree.children(attribute, "obl", "xcomp", "ccomp") if w > attribute]
     inside += [w for w in tree.children(attribute, "advmod") if w == attribute - 1]
     inside = [w for w in inside if tree.tags[attribute] == "ADJ" and tree.lemmas[w] != "not"]
-    arguments = [own for own in _of_clause(tree, attribute) if own.head not in inside]
+    arguments = [
+        argument for argument in _of_clause(tree, attribute) if argument.head not in inside
+    ]
     apart = [*tree.children(attribute, *_BESIDE, "aux"), *(a.head for a in arguments)]
     joined = [word for word in tree.children(attribute, "conj") if not _is_clause(tree, word)]
     yield from (a._replace(role="subject") if a.role == "agent" else a for a in arguments)

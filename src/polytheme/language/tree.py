@@ -61,8 +61,8 @@ class Tree:
 
     def subject(self, word: int) -> int | None:
         """Return a predicate's subject, which a conjunct shares with the first one."""
-        if own := self.children(word, "nsubj", "nsubj:pass"):
-            return own[0]
+        if subjects := self.children(word, "nsubj", "nsubj:pass"):
+            return subjects[0]
         return self.subject(self.heads[word]) if self.relations[word] == "conj" else None
 
     def noun_phrase(self, noun: int, described: bool = True) -> list[int]:

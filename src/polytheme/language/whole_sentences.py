@@ -1,4 +1,4 @@
-"""Sentences that can be quoted: the splitter's, less the cuts that fall inside a sentence."""
+"""Sentences fit to quote, made by rejoining the pieces that the splitter cut mid-sentence."""
 
 import re
 
@@ -38,7 +38,8 @@ def _continues(before: str, gap: str, after: str, wrapped: bool) -> bool:
         return False
     if not lines:
         return len(before.encode()) >= MAX_BYTES // 3
-    # In wrapped prose a line can be short, as after a dateline. A heading has capitals throughout.
+    # In wrapped prose a short line, such as one after a dateline, can still continue on the next. A
+    # line in capitals above one that is not is a heading, and never continues.
     heading = before.isupper() and not after.isupper()
     hangs = before.split()[-1].istitle() and " " in before and not before.istitle()
     continues = wrapped and (hangs or not after[0].isupper() or "\n" in before)

@@ -25,7 +25,8 @@ class Phrase(NamedTuple):
 def find_word_runs(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
     """Yield runs of up to three words that start and end with a long one.
 
-    Without spaces to go by, loanwords are taken whole and other words as two characters.
+    Chinese and Japanese have no spaces, so a run of katakana (a loanword) is taken whole, and
+    ideographs are taken in overlapping pairs.
     """
     forms = tree.forms[first:last]
     for run in _CJK_RUN.findall("".join(forms)):
@@ -39,5 +40,6 @@ def find_word_runs(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
             long = [word.lower() for word in words if len(word.encode()) >= _SHORTEST]
             if long and (long[0], long[-1]) == (words[0].lower(), words[-1].lower()):
                 text = " ".join(words)
-                # Each is its own kind, so that none is joined to another with an English "and".
+                # Each phrase gets a kind of its own, because phrases of one kind may be joined with
+                # the English word "and".
                 yield Phrase(text.lower() if tree.shouted else text, frozenset(long), text.lower())

@@ -18,15 +18,18 @@ from polytheme.selection.standing import standing
 _IDEOGRAPH = re.compile(f"[{CJK}]")
 _WORD = re.compile(rf"{LETTER}+|[{CJK}]")
 _ENDS = re.compile(r"[.!?…。！？؟]\W*$")
-# Shared wording is the best sign of a shared point. Pairs go by how many keywords they hold.
+# Shared wording is the best sign of a shared point, so word pairs are worth more than single
+# keywords. A pair's worth depends on whether it holds 0, 1 or 2 keywords.
 _WORD_WORTH, _PAIR_WORTH = 0.1, (0.5, 1.5, 1.0)
-# What one source alone says is worth this much less than one.
+# A concept's weight is the number of sources that have it minus this, so a concept from a single
+# source counts for little.
 _ALONE = 0.8
 _MOST_FOR_STOP_WORDS = 8
 _WORTH_WHEN_SAID = 0.3
 _THEME_SHARE = 0.35
-REPEAT = 0.82  # the cosine above which a sentence repeats another
-_REWORDING = 0.72  # and above which it does if half of its keywords have been used
+REPEAT = 0.82  # a sentence with at least this cosine to a chosen one repeats it
+# This lower cosine is enough if half of the sentence's keywords are already in the summary.
+_REWORDING = 0.72
 
 
 class Budget(NamedTuple):
@@ -42,7 +45,7 @@ class Pool(NamedTuple):
     analysis: Analysis  # with one sentence for each text
     voices: csr_array  # sources x sentences: a source counts once for each concept that it has
     themes: csr_array  # sentences x themes
-    favour: Floats  # what each is worth beside its content: its place, or its relevance
+    favour: Floats  # a factor on each sentence's worth, from its position or its relevance
 
     @property
     def centre(self) -> Floats:
@@ -65,7 +68,7 @@ def count_words(text: str) -> int:
 
 def join(sentences: Sequence[str]) -> str:
     """Join sentences with spaces. After one that has no stop, a new line starts."""
-    return "".join(own + (" " if _ENDS.search(own[-8:]) else "\n") for own in sentences).rstrip()
+    return "".join(text + (" " if _ENDS.search(text[-8:]) else "\n") for text in sentences).rstrip()
 
 
 def cover(pool: Pool, budget: Budget) -> list[int]:
@@ -83,11 +86,13 @@ def cover(pool: Pool, budget: Budget) -> list[int]:
     halves = words.sum(axis=1) / 2
     turns, said, nearest = np.zeros(len(sizes)), np.zeros(len(weights)), np.zeros(len(lengths))
     open_rows, left = vectors.any(axis=1), budget.words
-    # Among full sentences, these would only fill up the last few words.
+    # Very short sentences are ruled out after the first choice. They would be picked only because
+    # they fit the last few words of the budget.
     scraps = lengths < min(np.median(lengths) / 4, 4) if len(lengths) else open_rows
     chosen: list[int] = []
     while len(chosen) < budget.sentences and (open_rows := open_rows & (lengths <= left)).any():
-        # As seats go to parties: a theme's claim falls with each sentence that it has.
+        # Sentences are shared among themes by the Sainte-Laguë method: a theme's claim is its size,
+        # and falls with each sentence that it has already been given.
         claims, claim = sizes / (1 + 2 * turns), np.zeros(len(lengths))
         np.maximum.at(claim, cells.row, cells.data * claims[cells.col] / claims.max(initial=1e-9))
         gains = (concepts @ weights + 1e-6) * merit * (1 - _THEME_SHARE * (1 - claim))

@@ -10,7 +10,8 @@ from polytheme.language.parser import TAGS
 
 _VERBS = {TAGS.index("VERB"), TAGS.index("AUX")}
 _START = r"^\W*(?:{})\b"
-# Each sign of leaning on other sentences, and the share of a sentence's worth that it leaves.
+# Each pattern is a sign that a sentence reads badly out of context. The number is the factor that
+# its rating is multiplied by.
 _SIGNS = [
     (re.compile(pattern, re.IGNORECASE), kept)
     for pattern, kept in (

@@ -53,12 +53,14 @@ class Measure:
         """
         scores = np.empty((3, len(bags), len(bags)), np.float32)
         for n in range(3):
-            scores[n] = bag_similarity([own[n] for own in bags], self.vectors, self.theta)
+            scores[n] = bag_similarity(
+                [text_bags[n] for text_bags in bags], self.vectors, self.theta
+            )
         missing = np.isnan(scores)
         scores[missing] = 0
         filler = scores.sum(axis=0)
         filler /= np.maximum(3 - missing.sum(axis=0, dtype=np.int8), 1)
-        bare = [n for n, own in enumerate(bags) if not any(own[:3])]
+        bare = [n for n, text_bags in enumerate(bags) if not any(text_bags[:3])]
         filler[np.ix_(bare, bare)] = self._one_bag([bags[n].words for n in bare])
         np.copyto(scores, filler, where=missing)
         return scores
@@ -69,7 +71,7 @@ class Measure:
 
     def plain(self, bags: Sequence[Bags]) -> Floats:
         """Return the paper's baseline: one bag of content words."""
-        return self._one_bag([own.content or own.words for own in bags])
+        return self._one_bag([text_bags.content or text_bags.words for text_bags in bags])
 
     def _one_bag(self, bags: Sequence[Bag]) -> Floats:
         return np.nan_to_num(bag_similarity(bags, self.vectors, self.theta), copy=False)

@@ -16,14 +16,15 @@ _BLOCK = 256
 def bag_similarity(bags: Sequence[Bag], vectors: WordVectors, theta: float) -> Floats:
     """Return the similarity of each pair of bags: 0 if one is empty, and NaN if both are.
 
-    Over a pair's union, a bag's vector has 1 for its own words, and for another word that
-    word's best similarity to one of its own, if that exceeds theta.
+    The two vectors span the union of the pair's words. A bag's vector has 1 for each word in the
+    bag. For any other word it has that word's best similarity to a word in the bag, or 0 if that
+    does not exceed theta.
     """
     words = sorted({word for bag in bags for word in bag})
     place = {word: n for n, word in enumerate(words)}
     members = [sorted({place[word] for word in bag}) for bag in bags]
-    sizes = np.array([len(own) for own in members], np.int64)
-    columns = np.array([word for own in members for word in own], np.int64)
+    sizes = np.array([len(bag_words) for bag_words in members], np.int64)
+    columns = np.array([word for bag_words in members for word in bag_words], np.int64)
     holds = csr_array(
         (np.ones(len(columns), np.float32), columns, np.cumsum([0, *sizes])),
         (len(bags), len(words)),

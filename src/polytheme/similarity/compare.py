@@ -19,7 +19,7 @@ MOST_TEXTS = 10_000
 
 
 class Match(NamedTuple):
-    """A word of the first sentence and a word of the second, of which one is the other's best."""
+    """A word from each sentence, where at least one is the other's closest match."""
 
     first: str
     second: str
@@ -59,7 +59,7 @@ def compare(
         narrow: Count only the properties inside noun phrases, as the paper does.
     """
     measure, bags = _read([a, b], theta, narrow, language)
-    if not all(own.words for own in bags):
+    if not all(text_bags.words for text_bags in bags):
         raise InputError("One of the two sentences has no words. Give two sentences to compare.")
     objects, properties, behaviours = measure.aspects(bags)[:, 0, 1].tolist()
     details = {name: _detail(bags[0][n], bags[1][n], measure) for n, name in enumerate(ASPECTS)}

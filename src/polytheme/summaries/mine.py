@@ -18,11 +18,15 @@ from polytheme.summaries.results import Lead, Mined
 
 # The best documents are mined, up to this many sentences.
 _MOST_SENTENCES = 3000
-_THEMES_PER_ROOT = 2.5  # of the number of sentences
-# A theme restates the query if its sentences come this near it, and nearly as near as any do.
+# the number of themes is this times the square root of the number of sentences
+_THEMES_PER_ROOT = 2.5
+# A theme restates the query if the mean cosine between its statements and the query is at least
+# 0.36 and is close to the best theme's. Close means within 0.06, or within 35% of the range over
+# all themes if that is more.
 _RESTATES, _NEARLY, _OF_THE_SPREAD = 0.36, 0.06, 0.35
 _SENTENCES, _FADE = (30, 120), (0, 0.7)
-# A sentence is known at this cosine to one that was read: plain, or less what all here share.
+# A sentence counts as known if its cosine to something that the user has read reaches 0.9, or
+# reaches 0.5 after the vectors are centred on the sentences being mined.
 _KNOWN, _KNOWN_CENTRED = 0.9, 0.5
 
 
@@ -71,26 +75,32 @@ def _leads(
     restating = max(_RESTATES, top - max(_NEARLY, _OF_THE_SPREAD * spread))
     is_known, members = _known(analysis, read, encoder), coding.texts.T.tolil().rows
     groups: dict[str, list[Lead]] = {"related": [], "novel": [], "known": []}
-    for theme, own, near in zip(themes, map(np.array, members), nearness.tolist(), strict=True):
+    for theme, rows, near in zip(themes, map(np.array, members), nearness.tolist(), strict=True):
         if near >= restating:
             group, score = "related", near
         else:
-            group = "known" if is_known[own].mean() >= 0.5 else "novel"
-            own = own[is_known[own] == (group == "known")]
-            # Worth reading is what many documents say, and what bears on the query.
-            voices = np.unique(collection.places[np.isin(collection.places[:, 0], own), 1])
-            score = float((len(voices) * len(own)) ** 0.25 * (max(near, 0) + 0.05))
-        vectors = analysis.text_vectors[own]
-        own = own[np.argsort(-(vectors @ unit(vectors.sum(axis=0))), kind="stable")]
-        cited = tuple(collection.cite(row, [theme.id]) for row in own.tolist())
+            group = "known" if is_known[rows].mean() >= 0.5 else "novel"
+            rows = rows[is_known[rows] == (group == "known")]
+            # A theme scores higher the more documents and sentences it has, and the nearer it is to
+            # the query.
+            voices = np.unique(collection.places[np.isin(collection.places[:, 0], rows), 1])
+            score = float((len(voices) * len(rows)) ** 0.25 * (max(near, 0) + 0.05))
+        vectors = analysis.text_vectors[rows]
+        rows = rows[np.argsort(-(vectors @ unit(vectors.sum(axis=0))), kind="stable")]
+        cited = tuple(collection.cite(row, [theme.id]) for row in rows.tolist())
         examples = tuple(sentence.text for sentence in cited[:3])
-        about = replace(theme, count=int(collection.copies[own].sum()), examples=examples)
+        about = replace(theme, count=int(collection.copies[rows].sum()), examples=examples)
         groups[group].append(Lead(**asdict(about), score=round(score, 3), sentences=cited))
-    return {name: tuple(sorted(own, key=lambda lead: -lead.score)) for name, own in groups.items()}
+    return {
+        name: tuple(sorted(leads, key=lambda lead: -lead.score)) for name, leads in groups.items()
+    }
 
 
 def _beyond(analysis: Analysis, query: Floats) -> Analysis:
-    """Fade the query, or sentences would be grouped by how they word it, and not what they add."""
+    """Weaken the query's direction in every vector.
+
+    Otherwise sentences would be grouped by how they word the query, not by what they add to it.
+    """
 
     fade = np.interp(len(analysis.texts), _SENTENCES, _FADE)
 

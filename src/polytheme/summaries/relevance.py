@@ -13,9 +13,9 @@ from polytheme.language.sentences import clean
 from polytheme.progress import Progress, silent
 from polytheme.summaries.collection import Collection
 
-_CONCEPT_WORTH = 0.15  # of having all the query's concepts, beside a cosine
+_CONCEPT_WORTH = 0.15  # added to the cosine of a sentence that has all the query's concepts
 _CHANCE, _SHORT_DOCUMENT = 0.02, 10
-# A match has this relevance, and this share of the best match's.
+# A match needs a relevance of at least 0.32, and at least 53% of the best match's relevance.
 _LEAST, _OF_THE_BEST = 0.32, 0.53
 
 

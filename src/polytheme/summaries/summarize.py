@@ -22,7 +22,7 @@ from polytheme.summaries.relevance import bearing, check_query, sentence_relevan
 from polytheme.summaries.results import Citation, Summary
 
 _DEFAULT_WORDS = 100
-# How much an opening sentence gains, for each factor of e in its document's sentences.
+# The bonus for an opening sentence is this times the logarithm of its document's sentence count.
 _LEAD = 2
 _FRECCA_SENTENCES, _FRECCA_CLUSTERS = 400, 30
 
@@ -76,23 +76,29 @@ def summarize(
     if not cited and analysis.sentences:
         row, first, last = best_statement(pool, budget)
         cited = [_narrowed(cite(row), first, last, collection)]
-    # A document's sentences keep their order, and the documents come in the order of their best.
-    ranks = {own.document: -n for n, own in enumerate(reversed(cited))}
-    cited.sort(key=lambda own: (ranks[own.document], own.start))
-    shown = {id for own in cited for id in own.themes}
+    # Sentences keep their order within a document. Documents are ordered by their best sentence.
+    ranks = {citation.document: -n for n, citation in enumerate(reversed(cited))}
+    cited.sort(key=lambda citation: (ranks[citation.document], citation.start))
+    shown = {id for citation in cited for id in citation.themes}
     covered, omitted = ([t for t in themes if (t.id in shown) == side] for side in (True, False))
     return Summary(tuple(cited), tuple(covered), tuple(omitted))
 
 
 def _voices(collection: Collection) -> csr_array:
-    """Among many documents each is one voice. In one or two, each sentence is."""
+    """Return sources x sentences.
+
+    Each document is one source. With only one or two documents, each sentence is a source instead.
+    """
     texts, documents = collection.places[:, 0], collection.places[:, 1]
     sources = documents if len(np.unique(documents)) > 2 else np.arange(len(texts))
     return csr_array((np.ones(len(texts)), (sources, texts)))
 
 
 def _leads(collection: Collection) -> Floats:
-    """Writers put their point first, and the longer the text, the more that says."""
+    """Return a factor that favours each document's early sentences.
+
+    Writers put their point first, and an early position means more in a longer text.
+    """
     texts, documents, _, _, numbers = collection.places.T
     favour = np.zeros(len(collection.texts))
     sizes = np.bincount(documents)[documents]
@@ -101,7 +107,7 @@ def _leads(collection: Collection) -> Floats:
 
 
 def _by_pagerank(pool: Pool, budget: Budget, encoder: Encoder) -> list[int]:
-    """Make a cluster for each sentence that fits, and take each one's top sentence that fits."""
+    """Make about as many clusters as sentences fit, and take each one's top sentence that fits."""
     texts, vectors = pool.analysis.texts, pool.analysis.text_vectors
     lengths = np.array([count_words(text) for text in texts])
     room = min(budget.sentences, budget.words / np.median(lengths), _FRECCA_CLUSTERS, len(texts))

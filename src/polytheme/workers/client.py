@@ -13,7 +13,7 @@ _CONNECT_SECONDS = 10
 
 
 def check_client(client: object) -> None:
-    """Refuse what is not a client."""
+    """Refuse an object that is not a Dask client."""
     if not all(hasattr(client, name) for name in ("submit", "scheduler_info")):
         raise InputError(f"client= got a {type(client).__name__}. Pass a dask.distributed.Client.")
 
@@ -26,7 +26,7 @@ def share(client: Any, value: object) -> Any:
     import cloudpickle
 
     check_client(client)
-    # As bytes, so that the scheduler does not open an encoder too.
+    # Send the value as bytes, so that the scheduler does not unpickle it and load an encoder.
     return client.submit(
         pickle.loads, cloudpickle.dumps(value), key=f"polytheme-model-{uuid.uuid4().hex}"
     )

@@ -38,13 +38,17 @@ class ClientCorpus(LocalCorpus):
 
 @dataclass(frozen=True)
 class SpreadCorpus:
-    """A future LocalCorpus for each file. Dask computes again what a dead worker held."""
+    """A Dask future of a LocalCorpus for each file. Dask recomputes those of a dead worker."""
 
     client: Any
     parts: Sequence[Any]
 
     def tally(self, settings: Settings) -> Tally:
-        """All copies of a text meet in one bucket, and each bucket sends only its best draws."""
+        """Count the texts on the workers, and return only the candidates for the sample.
+
+        Texts are hashed into buckets, so all copies of a text are counted in one place. Each bucket
+        sends back only the texts that could be drawn for the sample or the language check.
+        """
         count, submit = min(len(self.parts), _MOST_BUCKETS), self.client.submit
         dealt = [submit(_deal, part, count, settings) for part in self.parts]
         buckets = [[submit(getitem, part, n) for part in dealt] for n in range(count)]

@@ -81,7 +81,7 @@ def read_partition(path: Path, column: str) -> LocalCorpus:
 def write_partition(path: Path, corpus: LocalCorpus, codeframe: Codeframe, target: Path) -> Counts:
     """Write a file's rows with their themes, and count them.
 
-    It is safe to do twice, as when a worker dies just after.
+    Running this twice is safe, which matters because Dask repeats the task if its worker dies.
     """
     result = CodedRows.of(codeframe, corpus)
     table, flags = _read(path, [codeframe.question or ""]), result.flags()
