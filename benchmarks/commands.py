@@ -33,7 +33,7 @@ def measure(answers: list[dict], documents: list[dict]) -> dict[str, float]:
     """Run everything in the current folder, which is empty."""
     for name, rows in (("a.jsonl", answers), ("d.jsonl", documents)):
         Path(name).write_text("\n".join(map(json.dumps, rows)))
-    texts, long = [own["text"] for own in answers], [own["text"] for own in documents]
+    texts, long = [record["text"] for record in answers], [record["text"] for record in documents]
     lines = [
         "themes a.jsonl",
         "themes a.jsonl --out out",
@@ -71,7 +71,7 @@ def measure(answers: list[dict], documents: list[dict]) -> dict[str, float]:
 def main() -> None:
     data = parser(__doc__).parse_args().data.resolve()
     answers, documents = records(data, "multi_semeval14_rest"), records(data, "docs_reuters")
-    model = pt.find_themes([own["text"] for own in answers[:300]]).model
+    model = pt.find_themes([record["text"] for record in answers[:300]]).model
     heading("fixed cost", "median seconds")
     row("`--help`", median(command("--help") for _ in range(9)))
     row(
@@ -81,7 +81,7 @@ def main() -> None:
     row("`compare`", median(command("compare", *PAIR) for _ in range(5)))
     row(
         "one warm `assign`",
-        median(timed(model.assign, [own["text"]]) for own in answers[300:400]),
+        median(timed(model.assign, [record["text"]]) for record in answers[300:400]),
         digits=4,
     )
     columns = []
@@ -90,7 +90,7 @@ def main() -> None:
             columns.append(measure(answers[:size], documents[: size // 5]))
     heading("seconds", "100 answers, or 20 documents", "3,000 answers, or 600 documents")
     for name in columns[0]:
-        row(name, *(own[name] for own in columns), digits=2)
+        row(name, *(timings[name] for timings in columns), digits=2)
 
 
 if __name__ == "__main__":

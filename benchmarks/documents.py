@@ -26,9 +26,9 @@ TIMED = 30
 
 
 def scores(codes: list[list[str]], labels: list[tuple]) -> tuple[float, float, float]:
-    """F and entropy need one class and one cluster, so they take documents with one code."""
+    """Return F, entropy and kappa. The first two use only the documents that have one code."""
     single = [
-        (own[0], found[:1]) for own, found in zip(codes, labels, strict=True) if len(own) == 1
+        (gold[0], found[:1]) for gold, found in zip(codes, labels, strict=True) if len(gold) == 1
     ]
     pair = list(zip(*single, strict=True))
     return (
@@ -51,15 +51,21 @@ def clusterings(name: str, texts: list[str], codes: list[list[str]]) -> None:
         points = replace(points, similarity=all_pairs(concepts, similarity))
         methods = (Settings(method=method, documents=True) for method in DOCUMENT_METHODS[1:])
         parts = (cluster_classic(points, count, settings) for settings in methods)
-        labels = ([(n,) for n in own.memberships.argmax(axis=1).tolist()] for own in parts)
-        row(similarity, *(cell(scores(codes, own)) for own in labels))
+        labels = (
+            [(n,) for n in partition.memberships.argmax(axis=1).tolist()] for partition in parts
+        )
+        row(similarity, *(cell(scores(codes, assigned)) for assigned in labels))
     for title, given in (("the default, k given", count), ("the default, automatic", None)):
         runs = [scores(codes, pt.cluster_documents(texts, given, seed).labels) for seed in range(3)]
         row(title, cell(tuple(map(mean, zip(*runs, strict=True)))), "", "", "")
 
 
 def index_speed(texts: list[str]) -> None:
-    """The stored documents repeat after about 4,000. The timed ones are new, and are parsed too."""
+    """Time `add` and `search` as the index grows.
+
+    The stored documents repeat after about 4,000. The timed ones are new, and their time includes
+    parsing.
+    """
     heading("stored documents", "add, median ms", "search, median ms", "file MB")
     with tempfile.TemporaryDirectory() as folder, pt.ConceptIndex(Path(folder, "index")) as index:
         fresh, stored = iter(texts[: 4 * TIMED]), cycle(texts[4 * TIMED :])
@@ -88,7 +94,11 @@ def main() -> None:
         for name, (texts, codes) in sets.items():
             clusterings(name, texts, codes)
         index_speed(
-            [text for pair in zip(*(own[0] for own in sets.values()), strict=True) for text in pair]
+            [
+                text
+                for pair in zip(*(dataset[0] for dataset in sets.values()), strict=True)
+                for text in pair
+            ]
         )
 
 

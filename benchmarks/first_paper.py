@@ -64,7 +64,9 @@ def sample(name, size, seed):
     for text, label in {r["text"]: r["labels"][0] for r in records(f"single_{name}")}.items():
         by_class.setdefault(label, []).append(text)
     rng, each = random.Random(seed), size // CLASSES
-    chosen = rng.sample(sorted(c for c, own in by_class.items() if len(own) >= each), CLASSES)
+    chosen = rng.sample(
+        sorted(c for c, members in by_class.items() if len(members) >= each), CLASSES
+    )
     return tuple(zip(*((t, c) for c in chosen for t in rng.sample(by_class[c], each)), strict=True))
 
 
@@ -74,7 +76,7 @@ def similarity(texts, weights, vectors, theta, narrow):
     if weights is None:
         return measure.plain(bags)
     if weights == "size":
-        sizes = np.array([[len(bag) for bag in own[:3]] for own in bags]).T + 1e-3
+        sizes = np.array([[len(bag) for bag in text_bags[:3]] for text_bags in bags]).T + 1e-3
         weights = sizes[:, None] + sizes[:, :, None]
     return np.average(measure.aspects(bags), axis=0, weights=weights)
 
@@ -95,7 +97,7 @@ def encoded(kind, words):
 
 def cluster(system, texts, seed):
     if isinstance(system, str):
-        return [own[:1] for own in pt.find_themes(texts, CLASSES, seed, method=system).labels]
+        return [ids[:1] for ids in pt.find_themes(texts, CLASSES, seed, method=system).labels]
     s = system
     matrix = similarity(texts, s.weights, s.vectors, s.theta, s.narrow)
     result = pt.frecca(

@@ -21,7 +21,7 @@ ITEMS, CLUSTERS, ROUNDS = 1000, 5, 3
 def literal(similarity: np.ndarray, p: np.ndarray) -> np.ndarray:
     priors = np.full(CLUSTERS, 1 / CLUSTERS)
     for _ in range(ROUNDS):
-        graphs = (nx.from_numpy_array(similarity * np.outer(own, own)) for own in p.T)
+        graphs = (nx.from_numpy_array(similarity * np.outer(column, column)) for column in p.T)
         ranks = np.array([list(nx.pagerank(graph, tol=1e-8).values()) for graph in graphs]).T
         p = priors * ranks / (priors * ranks).sum(axis=1, keepdims=True)
         priors = p.mean(axis=0)

@@ -94,12 +94,12 @@ def main() -> None:
     cells = Packed(zip(*(column.values for column in columns), strict=True))
     table = Table("benchmark", [column.name for column in columns], cells)
     asked = {"groups": [group], "date": day, "score": score, "weight": weight}
-    own = timed("statistics", study, result, question="text", **asked)
+    studied = timed("statistics", study, result, question="text", **asked)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        timed("report.html", as_writer(pages.themes_page(own)), folder / "report.html")
-        timed("coded.csv", records.write_coded, folder / "coded.csv", table, own)
-        timed("coded.xlsx", workbook.write_workbook, folder / "coded.xlsx", table, own)
+        timed("report.html", as_writer(pages.themes_page(studied)), folder / "report.html")
+        timed("coded.csv", records.write_coded, folder / "coded.csv", table, studied)
+        timed("coded.xlsx", workbook.write_workbook, folder / "coded.xlsx", table, studied)
         for path in sorted(folder.iterdir()):
             print(f"{path.name:24}{path.stat().st_size / 1e6:6.1f} MB")
         browse(folder / "report.html")

@@ -57,7 +57,9 @@ def main() -> None:
     found = find_pairs(texts)
     print("| predicates | pairs | precision | recall | F1 |\n|---|---|---|---|---|")
     for name, tags in {"verbs and copulas": ("VERB", "AUX"), "verbs alone": ("VERB",)}.items():
-        wanted, given = ({p for p, tag in own.items() if tag in tags} for own in (gold, found))
+        wanted, given = (
+            {p for p, tag in tagged.items() if tag in tags} for tagged in (gold, found)
+        )
         right = len(wanted & given)
         scores = right / len(given), right / len(wanted), 2 * right / (len(given) + len(wanted))
         print(f"| {name} | {len(wanted):,} |", *(f"{score:.3f} |" for score in scores))

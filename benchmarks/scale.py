@@ -57,7 +57,7 @@ def main() -> None:
             with path.open("w", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerows([("id", "text"), *enumerate([*texts, *rare])])
             seconds, peak = run([sys.executable, "-m", "polytheme", "themes", path, "--out", out])
-            disk = sum(own.stat().st_size for own in out.rglob("*")) / 1e6
+            disk = sum(entry.stat().st_size for entry in out.rglob("*")) / 1e6
             model = pt.load(out / "themes.polytheme")
         found = Counter(id for labels in model.assign(rare).labels for id in labels)
         id, count = (found.most_common(1) or [(None, 0)])[0]

@@ -70,9 +70,11 @@ def main() -> None:
             commands["Polytheme"][-1] = task
             rounds = [{t: run([*c, path]) for t, c in commands.items()} for _ in range(args.runs)]
             seconds = {tool: median(r[tool][0] for r in rounds) for tool in commands}
-            for tool, own in seconds.items():
-                ratio, peak = own / seconds["Polytheme"], max(r[tool][1] for r in rounds)
-                print(f"| {name} | {tool} | {own:.1f} | {ratio:.1f}x | {peak:,.0f} |", flush=True)
+            for tool, elapsed in seconds.items():
+                ratio, peak = elapsed / seconds["Polytheme"], max(r[tool][1] for r in rounds)
+                print(
+                    f"| {name} | {tool} | {elapsed:.1f} | {ratio:.1f}x | {peak:,.0f} |", flush=True
+                )
 
 
 if __name__ == "__main__":

@@ -45,14 +45,14 @@ def sumy(name: str, documents: list[str], words: int) -> str:
     summarizer(
         ObjectDocumentModel([Paragraph(sentences)]), lambda rated: ranked.extend(rated) or rated
     )
-    return " ".join(" ".join(str(own.sentence) for own in ranked).split()[:words])
+    return " ".join(" ".join(str(item.sentence) for item in ranked).split()[:words])
 
 
 def news(data) -> list[dict]:
     """Reuters stories, with their headlines standing in for summaries."""
     parted = (record["text"].partition("\n") for record in records(data, "docs_reuters"))
     long = [(head, body) for head, _, body in parted if head.isupper() and len(body.split()) > 150]
-    # The first 80 were looked at while the method was chosen.
+    # Skip the first 80 stories, because they were used to choose the method.
     return [{"documents": [body], "references": [head]} for head, body in long[80:280]]
 
 
@@ -80,7 +80,8 @@ def quality(data) -> None:
             scorer = RougeScorer([measure], use_stemmer=True)
             made = [(system(case["documents"], words), case["references"]) for case in cases]
             each = (
-                mean(scorer.score(r, text)[measure].fmeasure for r in own) for text, own in made
+                mean(scorer.score(r, text)[measure].fmeasure for r in references)
+                for text, references in made
             )
             figures.append(100 * mean(each))
         row(name, *figures, digits=2)
@@ -109,10 +110,10 @@ def speed(data) -> None:
 def mining(data) -> None:
     """The query is a debate's topic. Three arguments for half of its key points are known."""
     rows = records(data, "multi_argkp")
-    texts, encoder = [own["text"] for own in rows], open_encoder(None)
+    texts, encoder = [record["text"] for record in rows], open_encoder(None)
     vectors, ours, plain = encoder.encode(texts), [], []
-    for topic in sorted({own["topic"] for own in rows}):
-        wanted = {n for n, own in enumerate(rows) if own["topic"] == topic}
+    for topic in sorted({record["topic"] for record in rows}):
+        wanted = {n for n, record in enumerate(rows) if record["topic"] == topic}
         points = sorted({point for n in wanted for point in rows[n]["labels"]})
         random.Random(1).shuffle(points)
         read = [

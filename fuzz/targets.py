@@ -43,7 +43,7 @@ def sentences(data: bytes) -> None:
 
 def codebook(data: bytes) -> None:
     with suppress(pt.InputError):
-        grid = [own.texts for own in read_records(Text(data, "utf-8", "fuzz"), ["name"])]
+        grid = [record.texts for record in read_records(Text(data, "utf-8", "fuzz"), ["name"])]
         for group in joined(read_codebook(parse_codebook(grid, "fuzz"))):
             assert group[0].name and group[0].action in ("keep", "split")
 
@@ -80,4 +80,4 @@ def model(data: bytes) -> None:
         loaded.save(path)
 
 
-TARGETS = {own.__name__: own for own in (header, sentences, codebook, model)}
+TARGETS = {target.__name__: target for target in (header, sentences, codebook, model)}

@@ -155,7 +155,7 @@ def entangled(size=600, seed=0):
     rng, rows = random.Random(seed), []
     for _ in range(size):
         subjects = rng.sample([*nouns], rng.choice([1, 2, 2]))
-        words = [*(rng.choice(nouns[own]) for own in subjects), *rng.sample(odd, 3)]
+        words = [*(rng.choice(nouns[subject]) for subject in subjects), *rng.sample(odd, 3)]
         rng.shuffle(words)
         links = ["The", *rng.sample(["of the", "with the", "in the", "for the", "near the"], 4)]
         rows.append((" ".join(itertools.chain(*zip(links, words, strict=False))), subjects))

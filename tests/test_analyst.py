@@ -57,7 +57,7 @@ def test_an_export_gives_every_file_with_its_own_columns_unchanged():
     book.save("export.xlsx")
     columns = "--group", "region", "--date", "sent", "--score", "rating", "--weight", "weight"
     output = run_json("themes", "export.xlsx", "--themes", 4, "--out", "out", *columns)
-    found = {(own["kind"], own["theme"]) for own in output["findings"]}
+    found = {(finding["kind"], finding["theme"]) for finding in output["findings"]}
     assert {("segment", id_of(output, "battery")), ("score", id_of(output, "battery"))} <= found
     assert {kind for kind, _ in found} == {"segment", "score"}
     row = next(
@@ -75,13 +75,13 @@ def test_several_questions_each_get_a_folder_a_line_and_a_model(answers):
     )
     lines = run("themes", "a.csv", "--json", "--out", "out").stdout.splitlines()
     wrong, hotel = map(json.loads, lines)
-    assert labels(hotel) == [list(own) for own in pt.find_themes(answers).labels]
+    assert labels(hotel) == [list(ids) for ids in pt.find_themes(answers).labels]
     assert pt.load("out/What-went-wrong/themes.polytheme").question == wrong["question"]
     assert labels(run_json("apply", "out/How-was-is-the-hotel", "a.csv")) == labels(hotel)
     again = [
         json.loads(line) for line in run("apply", "out", "a.csv", "--json").stdout.splitlines()
     ]
-    assert {own["question"]: labels(own) for own in again} == {
+    assert {coded["question"]: labels(coded) for coded in again} == {
         o["question"]: labels(o) for o in (wrong, hotel)
     }
 
@@ -125,7 +125,7 @@ def test_a_codebook_splits_and_adds_and_never_reuses_an_id(first):
     edit_codebook({1: {"action": "split"}}, more=[["", "Baking", "", "", "", TOPICS["baking"][1]]])
     output = run_json(*FIT)
     assert [theme["id"] for theme in output["themes"]] == [2, 3, 4, 5, 6, 7]
-    assert [own in ([6], [7]) for own in labels(output)] == [own == [1] for own in labels(first)]
+    assert [ids in ([6], [7]) for ids in labels(output)] == [ids == [1] for ids in labels(first)]
     assert pt.load("out/themes.polytheme").assign(["Bake the bread in the oven"]).labels == ((5,),)
 
 
@@ -172,12 +172,12 @@ def test_a_new_wave_keeps_ids_and_shows_what_moved_and_what_is_new(first):
         (t["id"], t["name"]) for t in first["themes"]
     ]
     risen = [
-        own["theme"]
-        for own in output["moved"]
-        if own["significant"] and own["value"] > own["other"]
+        move["theme"]
+        for move in output["moved"]
+        if move["significant"] and move["value"] > move["other"]
     ]
     assert risen == [id_of(first, "battery")]
-    assert "app" in output["new"][0]["name"] and sum(own["count"] for own in output["new"]) >= 5
+    assert "app" in output["new"][0]["name"] and sum(theme["count"] for theme in output["new"]) >= 5
     assert "What is new" in run("apply", "out", "b.csv").stdout
 
 
@@ -213,5 +213,5 @@ def test_a_coded_table_from_before_a_merge_is_not_read_as_corrections(first):
 def test_a_theme_that_is_added_while_applying_has_not_moved(first):
     edit_codebook({2: {"action": "merge into 1"}}, more=[["", "Late parcels", "", "", "", ""]])
     output = run_json("apply", "out", "a.csv", "--codebook", "out/codebook.csv")
-    assert [own["theme"] for own in output["moved"]] == [1, 3, 4]
-    assert all(own["value"] == own["other"] for own in output["moved"])
+    assert [move["theme"] for move in output["moved"]] == [1, 3, 4]
+    assert all(move["value"] == move["other"] for move in output["moved"])

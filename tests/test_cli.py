@@ -146,4 +146,6 @@ def test_every_link_in_the_docs_leads_somewhere(page):
         target = (ROOT / page).parent / file if file else ROOT / page
         assert target.exists()
         headings = re.findall("(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
-        assert anchor in [re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in headings]
+        assert anchor in [
+            re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+        ]

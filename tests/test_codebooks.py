@@ -77,8 +77,8 @@ def test_names_alone_are_coded_and_themes_are_proposed_for_the_rest(tmp_path):
         (3, "Volcanoes"),
     ]
     for subject, labels in zip(SUBJECTS, result.labels, strict=True):
-        own = {"battery": (1,), "staff": (2,)}.get(subject)
-        assert labels == own if own else min(labels) > 3
+        expected = {"battery": (1,), "staff": (2,)}.get(subject)
+        assert labels == expected if expected else min(labels) > 3
     model = reloaded(result.model, tmp_path)
     assert_same_coding(result, model.assign(TEXTS))
     assert result.themes[2].count == 0 and model.assign(["The volcano erupted"]).labels == ((3,),)
@@ -87,7 +87,8 @@ def test_names_alone_are_coded_and_themes_are_proposed_for_the_rest(tmp_path):
 def test_examples_give_meaning_to_names_that_have_none():
     others = list(zip(*complaints(40, seed=1), strict=True))
     codebook = {
-        str(n): [t for t, s in others if s == own][:3] for n, own in enumerate(sorted({*SUBJECTS}))
+        str(n): [t for t, s in others if s == coded_subject][:3]
+        for n, coded_subject in enumerate(sorted({*SUBJECTS}))
     }
     result = pt.find_themes(TEXTS, codebook=codebook)
     names = [names_of(result, row) for row in range(160)]
@@ -161,7 +162,7 @@ def test_frames_keep_their_kind_their_index_and_their_columns(four):
     ]
     assert [*frame] == ["answer", "status"]
     for theme in four.themes:
-        assert coded[theme.name].tolist() == [int(theme.id in own) for own in result.labels]
+        assert coded[theme.name].tolist() == [int(theme.id in ids) for ids in result.labels]
     polars = four.model.assign(pl.Series("answer", TEXTS[:3])).to_frame()
     assert polars["themes"].to_list() == coded["themes"].tolist()
     assert four.themes[0].name in four._repr_html_()

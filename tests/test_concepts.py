@@ -79,9 +79,9 @@ def test_a_documents_ctf_is_the_mean_over_the_sentences_that_have_the_concept():
 
 def plain_similarity(documents, first, second, idf):
     def weight(document, concept):
-        tf = document[concept].tf / math.hypot(*(own.tf for own in document.values()))
-        ctf = document[concept].ctf / math.hypot(*(own.ctf for own in document.values()))
-        return (tf + ctf) * idf(len(documents), sum(concept in own for own in documents))
+        tf = document[concept].tf / math.hypot(*(counts.tf for counts in document.values()))
+        ctf = document[concept].ctf / math.hypot(*(counts.ctf for counts in document.values()))
+        return (tf + ctf) * idf(len(documents), sum(concept in other for other in documents))
 
     total = 0
     for a in first:
@@ -114,6 +114,8 @@ def test_the_index_and_all_pairs_follow_the_formulas(form):
 
 def test_the_baseline_is_tf_idf_with_cosine():
     documents = list(read_concepts(TEXTS))
-    words = [[w for w, own in d.items() if " " not in w for _ in range(own.tf)] for d in documents]
+    words = [
+        [w for w, counts in d.items() if " " not in w for _ in range(counts.tf)] for d in documents
+    ]
     table = TfidfVectorizer(analyzer=list).fit_transform(words)
     assert np.allclose(all_pairs(documents, "tfidf"), (table @ table.T).toarray())

@@ -21,8 +21,10 @@ def test_documents_are_grouped_and_named_by_their_concepts(clusters):
     assert pt.metrics.kappa(SUBJECTS, pt.cluster_documents(TEXTS, 3).labels) == 1
     assert pt.metrics.purity(SUBJECTS, clusters.labels) == 1 and 3 <= len(clusters.themes) <= 6
     for theme in clusters.themes:
-        own = " ".join(t for t, ids in zip(TEXTS, clusters.labels, strict=True) if theme.id in ids)
-        assert theme.name.split()[-1][:4].lower() in own.lower() and theme.objects
+        theme_text = " ".join(
+            t for t, ids in zip(TEXTS, clusters.labels, strict=True) if theme.id in ids
+        )
+        assert theme.name.split()[-1][:4].lower() in theme_text.lower() and theme.objects
 
 
 def test_a_document_on_two_subjects_is_in_both_clusters_with_evidence():

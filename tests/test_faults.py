@@ -130,7 +130,7 @@ def start(*arguments, limits=(), **environment):
 
 def test_two_first_runs_at_once_build_one_cache():
     runs = [start("themes", "examples/hotel.csv", "--json", POLYTHEME_CACHE="cache") for _ in "ab"]
-    first, second = (own.communicate()[0] for own in runs)
+    first, second = (process.communicate()[0] for process in runs)
     assert json.loads(first)["themes"] and first == second
     assert len(list(Path("cache").iterdir())) == 1
 
@@ -146,7 +146,7 @@ def test_a_read_only_cache_works_if_warm_and_says_so_if_not(warm):
     if warm:
         (cache / built.name).symlink_to(built)
     cache.chmod(0o555)
-    # Root writes anywhere, unless it gives that up.
+    # Root ignores file permissions unless it drops this capability.
     prefix = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
     command = [*prefix, sys.executable, "-m", "polytheme", "themes", "examples/hotel.csv"]
     environment = os.environ | {"POLYTHEME_CACHE": "cache"}
@@ -161,7 +161,7 @@ def test_a_read_only_cache_works_if_warm_and_says_so_if_not(warm):
 @linux
 @pytest.mark.parametrize("size", [20_000, 1_000_000])
 def test_writes_that_really_fail_leave_the_earlier_results(size):
-    """A cap on file size stops the vectors, or else the outputs, as a full disk would."""
+    """A limit on file size makes writing the vectors or the outputs fail, as a full disk would."""
     Path("a.txt").write_text("\n".join(TEXTS))
     Path("b.txt").write_text("\n".join(TEXTS * 500))
     run("themes", "a.txt", "--out", "out")

@@ -49,22 +49,22 @@ def test_means_are_compared_as_by_welch_but_no_more_boldly():
 
 
 def test_shares_are_of_answers_and_a_net_counts_a_row_once():
-    own = study(stay(), question="q", nets=[Net("either", (4, 7, 99), 0)])
-    assert [(s.name, s.rows, s.share.value) for s in own.subjects] == [
+    studied = study(stay(), question="q", nets=[Net("either", (4, 7, 99), 0)])
+    assert [(s.name, s.rows, s.share.value) for s in studied.subjects] == [
         ("breakfast", 2, 0.5),
         ("wifi", 2, 0.5),
         ("parking", 0, 0),
         ("either", 3, 0.75),
     ]
-    assert (own.base, dict(own.together), own.tests) == (4, {(4, 7): 1}, 0)
+    assert (studied.base, dict(studied.together), studied.tests) == (4, {(4, 7): 1}, 0)
 
 
 def test_weights_change_shares_and_a_row_without_one_is_in_no_base():
-    own = study(stay(), question="q", weight=Column("w", [3, 1, 0, None, 50, 50]))
-    assert [(s.rows, s.share.base) for s in own.themes] == [(2, 2), (2, 2), (0, 2)]
-    assert [s.share.value for s in own.themes] == pytest.approx([0.75, 1, 0])
-    assert own.weighting == ("w", pytest.approx(16 / 10), 2)
-    assert "leaves out 2 whose weight is 0 or missing" in wording.weights_note(own)
+    studied = study(stay(), question="q", weight=Column("w", [3, 1, 0, None, 50, 50]))
+    assert [(s.rows, s.share.base) for s in studied.themes] == [(2, 2), (2, 2), (0, 2)]
+    assert [s.share.value for s in studied.themes] == pytest.approx([0.75, 1, 0])
+    assert studied.weighting == ("w", pytest.approx(16 / 10), 2)
+    assert "leaves out 2 whose weight is 0 or missing" in wording.weights_note(studied)
 
 
 @pytest.mark.parametrize(
@@ -82,28 +82,28 @@ def test_unusable_weights_name_the_cause(weights, message):
 
 
 def test_missing_values_are_counted_and_left_out():
-    own = study(
+    studied = study(
         stay(),
         question="q",
         groups=[Column("g", ["a", " a ", None, "b", "c", "c"])],
         date=Column("d", [None] * 6),
         score=Column("s", [5, 1, float("nan"), 3, 9, 9]),
     )
-    group, dated = own.breakdowns
+    group, dated = studied.breakdowns
     assert [(s.name, s.base, s.shares[0].value) for s in group.segments] == [
         ("a", 2, 0.5),
         ("b", 1, 0),
     ]
     assert (group.missing, dated.missing, dated.segments) == (1, 4, ())
-    assert own.rating[:4] == ("s", 3, 3, 1)
-    assert [c.gap[:4] for c in own.rating.comparisons] == [(5, 1, 2, 2), (3, 2, 3, 1)]
-    assert wording.tests_note(own).startswith("Nothing could be compared")
+    assert studied.rating[:4] == ("s", 3, 3, 1)
+    assert [c.gap[:4] for c in studied.rating.comparisons] == [(5, 1, 2, 2), (3, 2, 3, 1)]
+    assert wording.tests_note(studied).startswith("Nothing could be compared")
 
 
 def test_segments_past_the_limit_are_pooled():
     result = from_marks(np.ones((700, 1), bool))
-    own = study(result, question="q", groups=[Column("id", list(map(str, range(700))))])
-    segments = own.breakdowns[0].segments
+    studied = study(result, question="q", groups=[Column("id", list(map(str, range(700))))])
+    segments = studied.breakdowns[0].segments
     assert (len(segments), *segments[-1][:2]) == (500, "(201 smaller segments)", 201)
 
 
@@ -121,15 +121,15 @@ def test_segments_past_the_limit_are_pooled():
 )
 def test_the_period_suits_the_dates(span, rows, period, first):
     result = from_marks(np.ones((rows, 1), bool))
-    (own,) = study(result, question="q", date=days(np.arange(rows) * span // rows)).breakdowns
-    assert (own.period, own.segments[0].name) == (period, first)
-    assert sum(segment.base for segment in own.segments) == rows
+    (breakdown,) = study(result, question="q", date=days(np.arange(rows) * span // rows)).breakdowns
+    assert (breakdown.period, breakdown.segments[0].name) == (period, first)
+    assert sum(segment.base for segment in breakdown.segments) == rows
 
 
 def test_times_of_day_fall_in_their_day():
     stamps = [datetime(2025, 1, 1 + n % 2, n) for n in range(6)]
-    (own,) = study(stay(), question="q", date=Column("d", stamps)).breakdowns
-    assert [segment[:2] for segment in own.segments] == [("1 Jan 2025", 2), ("2 Jan 2025", 2)]
+    (breakdown,) = study(stay(), question="q", date=Column("d", stamps)).breakdowns
+    assert [segment[:2] for segment in breakdown.segments] == [("1 Jan 2025", 2), ("2 Jan 2025", 2)]
 
 
 @pytest.mark.parametrize(("rows", "spread"), [(80, 0), (1000, 0), (1000, 1.2)])
@@ -161,7 +161,7 @@ def test_planted_effects_are_found_and_nothing_else():
     chances[:, 1] += 0.2 * day / 365
     chances[:, 2] += 0.25 * ((day >= 59) & (day < 90))
     marks = rng.random(chances.shape) < chances
-    own = study(
+    studied = study(
         from_marks(marks),
         question="q",
         groups=[Column("region", region.tolist())],
@@ -170,7 +170,7 @@ def test_planted_effects_are_found_and_nothing_else():
         weight=Column("w", rng.lognormal(0, 0.4, 3000).tolist()),
         earlier=Earlier(dict(enumerate(marks.sum(axis=0).tolist(), 1)) | {5: 800}, 3000),
     )
-    assert sorted(map(wording.claim, own.headlines)) == [
+    assert sorted(map(wording.claim, studied.headlines)) == [
         '"theme 1" comes up more where region is N',
         '"theme 2" has risen over time',
         '"theme 3" came up more in Mar 2025',
@@ -181,27 +181,27 @@ def test_planted_effects_are_found_and_nothing_else():
 
 def test_two_segments_are_one_test():
     marks = np.arange(200)[:, None] < 60
-    own = study(from_marks(marks), question="q", groups=[Column("g", ["b"] * 80 + ["a"] * 120)])
-    assert (own.tests, [finding.part for finding in own.findings]) == (1, ["b"])
-    assert wording.support(own, own.findings[0]).startswith(
+    studied = study(from_marks(marks), question="q", groups=[Column("g", ["b"] * 80 + ["a"] * 120)])
+    assert (studied.tests, [finding.part for finding in studied.findings]) == (1, ["b"])
+    assert wording.support(studied, studied.findings[0]).startswith(
         "75.0% of 80 answers, against 0.0% of 120 others"
     )
 
 
 def test_one_heavy_answer_is_no_finding():
-    own = study(
+    studied = study(
         from_marks(np.arange(2000)[:, None] == 0),
         question="q",
         groups=[Column("g", ["a"] * 100 + ["b"] * 1900)],
         weight=Column("w", [10] + [1] * 1999),
     )
-    assert (own.tests, own.findings) == (1, ())
+    assert (studied.tests, studied.findings) == (1, ())
 
 
 def test_a_wave_counted_on_rows_is_compared_on_rows():
-    own = study(stay(), question="q", earlier=Earlier({4: 5, 99: 1}, 10, rows=True))
-    assert [move.gap[:4] for move in own.moves] == [(pytest.approx(2 / 6), 6, 0.5, 10)]
-    assert wording.wave_noun(own) == "row"
+    studied = study(stay(), question="q", earlier=Earlier({4: 5, 99: 1}, 10, rows=True))
+    assert [move.gap[:4] for move in studied.moves] == [(pytest.approx(2 / 6), 6, 0.5, 10)]
+    assert wording.wave_noun(studied) == "row"
 
 
 @pytest.mark.parametrize("spread", [0, 0.8])
@@ -215,7 +215,9 @@ def test_intervals_cover_the_truth(spread):
         a, b = shares(sums[:, :, 0]), shares(sums[:, :, 1])
         gap, mean = share_gaps(a, b), mean_gaps(marks, weights, rng.normal(marks @ [0, 0.5, 0]))
         cases = (a, truth), (gap, 0), (mean, np.array([0, 0.5, 0]))
-        covered.append([(own.low <= true) & (true <= own.high) for own, true in cases])
+        covered.append(
+            [(estimate.low <= true) & (true <= estimate.high) for estimate, true in cases]
+        )
     assert 0.93 <= np.mean(covered, axis=0).min() <= np.mean(covered) <= 0.98
 
 
@@ -232,7 +234,7 @@ ROW = st.tuples(
 def test_figures_are_in_range_and_ignore_the_scale_of_weights(rows):
     marks, groups, dates, scores, weights = zip(*rows, strict=True)
     columns = {"groups": [Column("g", groups)], "date": Column("d", dates)}
-    own, scaled = (
+    studied, scaled = (
         study(
             from_marks(np.array(marks)),
             question="q",
@@ -242,17 +244,17 @@ def test_figures_are_in_range_and_ignore_the_scale_of_weights(rows):
         )
         for scale in (1, 1024)
     )
-    assert own.breakdowns == scaled.breakdowns
-    for breakdown in own.breakdowns:
+    assert studied.breakdowns == scaled.breakdowns
+    for breakdown in studied.breakdowns:
         assert sum(segment.base for segment in breakdown.segments) + breakdown.missing == len(rows)
         for segment in breakdown.segments:
             assert all(0 <= s.low <= s.value <= s.high <= 1 for s in segment.shares)
-    assert all(c.gap.low <= c.gap.high and 0 <= c.gap.p <= 1 for c in own.rating.comparisons)
+    assert all(c.gap.low <= c.gap.high and 0 <= c.gap.p <= 1 for c in studied.rating.comparisons)
 
 
 def test_no_rows_is_a_study_too():
     empty = Column("x", [])
-    own = study(
+    studied = study(
         make_result({}, []), question="q", groups=[empty], date=empty, score=empty, weight=empty
     )
-    assert (own.base, own.subjects, own.findings) == (0, (), ())
+    assert (studied.base, studied.subjects, studied.findings) == (0, (), ())

@@ -36,10 +36,10 @@ def test_add_returns_earlier_documents_with_their_concepts_and_shares():
     searched, (match,) = index.search(text), index.add(text, "new")
     assert scores(searched) == scores([match])
     assert (match.id, match.score) == ("old", pytest.approx(index.similarity("old", "new")))
-    pairs = {(own.concept, own.matched): own for own in match.concepts}
+    pairs = {(pair.concept, pair.matched): pair for pair in match.concepts}
     assert pairs["muscle", "muscle"].ctf == 1
     assert ("artificial muscle", "strong artificial muscle") in pairs
-    assert sum(own.share for own in match.concepts) == pytest.approx(1)
+    assert sum(pair.share for pair in match.concepts) == pytest.approx(1)
     assert list(index) == ["old", 7, "new"] and 7 in index and "7" not in index
 
 
@@ -61,7 +61,7 @@ def test_close_words_match_only_on_request():
     for near, found in ((None, []), (0.5, [("physician", "doctor")])):
         index = pt.ConceptIndex(near=near)
         index.add("A doctor arrived.", 1)
-        assert [own[:2] for m in index.search("The physician") for own in m.concepts] == found
+        assert [pair[:2] for m in index.search("The physician") for pair in m.concepts] == found
 
 
 def test_empty_verbless_and_long_documents():
@@ -75,7 +75,7 @@ def test_another_language_is_matched_by_its_words_and_says_so():
     with pytest.warns(pt.LanguageWarning, match="English parser"):
         index = built(dict(enumerate(GERMAN[:8])))
         best = index.search("Wir haben beim Frühstück leider keinen Kaffee bekommen")[0]
-    assert best.id == 2 and all(" " not in own.concept for own in best.concepts)
+    assert best.id == 2 and all(" " not in pair.concept for pair in best.concepts)
 
 
 def test_a_removed_document_leaves_no_word_in_the_file(tmp_path):

@@ -15,7 +15,7 @@ def test_every_method_gives_the_same_kind_of_result(method, tmp_path):
     result = pt.find_themes(texts, 4, method=method)
     assert_valid(result, 80)
     floor = 0.6 if method.startswith("frecca") else 0.8
-    assert pt.metrics.purity(subjects, [own[:1] for own in result.labels]) > floor
+    assert pt.metrics.purity(subjects, [ids[:1] for ids in result.labels]) > floor
     result.model.save(tmp_path / "model")
     assert_same_coding(
         result, pt.load(tmp_path / "model").assign(texts[::-1]), slice(None, None, -1)

@@ -41,8 +41,8 @@ def full():
     )
 
 
-def table_of(own):
-    return Table("in.csv", ["q"], Packed([text] for text in own.result.texts))
+def table_of(studied):
+    return Table("in.csv", ["q"], Packed([text] for text in studied.result.texts))
 
 
 def sheets(path):
@@ -50,8 +50,8 @@ def sheets(path):
 
 
 def write_cells(path, cells):
-    own = study(make_result({}, [""] * len(cells)), question="q")
-    workbook.write_workbook(path, Table("in", ["cell"], Packed([cell] for cell in cells)), own)
+    studied = study(make_result({}, [""] * len(cells)), question="q")
+    workbook.write_workbook(path, Table("in", ["cell"], Packed([cell] for cell in cells)), studied)
 
 
 def test_the_listing_has_nets_and_themes_that_nothing_matched():
@@ -84,8 +84,8 @@ def test_the_listing_has_findings_only(full):
 
 
 def test_documents_are_called_documents_and_escapes_stay_text():
-    own = study(stay(), question="q", noun="document", nets=[Net("\x1b[2J", (4,), 2)])
-    page = listing(own, 80)
+    studied = study(stay(), question="q", noun="document", nets=[Net("\x1b[2J", (4,), 2)])
+    page = listing(studied, 80)
     assert "Documents with no text to read: 2" in page
     assert "answer" not in page.lower()
     assert "\x1b" not in page
@@ -95,10 +95,10 @@ def test_json_gains_keys_only_for_what_was_asked():
     assert list(json.loads("".join(to_json(study(stay(), question="q"))))) == [
         *("question", "answers", "themes", "rows")
     ]
-    own = study(stay(), question="q", nets=NETS, sources="abcdef", summaries={7: "Slow."})
-    output = json.loads("".join(to_json(own)))
+    studied = study(stay(), question="q", nets=NETS, sources="abcdef", summaries={7: "Slow."})
+    output = json.loads("".join(to_json(studied)))
     assert output["rows"][1] == {
-        "text": own.result.texts[1],
+        "text": studied.result.texts[1],
         "themes": [7],
         "status": "coded",
         "evidence": [{"theme": 7, "start": 3, "end": 19, "score": 0.9}],
@@ -115,17 +115,17 @@ def test_json_has_every_figure(full):
     north = output["breakdowns"][0]["segments"][1]
     assert (north["name"], north["base"], north["shares"][0]["share"]) == ("north", 80, 0.75)
     assert [move["significant"] for move in output["moved"]] == [True, False]
-    assert sorted(own["kind"] for own in output["findings"]) == ["score", "segment", "wave"]
+    assert sorted(finding["kind"] for finding in output["findings"]) == ["score", "segment", "wave"]
     assert (output["tests"], output["new"][0]["name"]) == (6, "herons")
 
 
 def test_the_csv_and_the_first_sheet_are_one_table(tmp_path):
-    own = study(stay(), question="q", nets=NETS)
+    studied = study(stay(), question="q", nets=NETS)
     table = Table(
         "in.csv", ["wifi", "day"], Packed([f"00{n}", date(2025, 1, 1 + n)] for n in range(6))
     )
-    write_coded(tmp_path / "coded.csv", table, own)
-    workbook.write_workbook(tmp_path / "coded.xlsx", table, own)
+    write_coded(tmp_path / "coded.csv", table, studied)
+    workbook.write_workbook(tmp_path / "coded.xlsx", table, studied)
     with (tmp_path / "coded.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file))
     assert rows[:2] == [
@@ -197,8 +197,8 @@ def test_a_cell_that_is_too_long_is_whole_on_another_sheet(tmp_path):
 def test_rows_and_columns_past_the_limits_go_on_to_further_sheets(tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "MOST_ROWS", 4)
     monkeypatch.setattr(workbook, "MOST_COLUMNS", 4)
-    own = study(stay(), question="q")
-    workbook.write_workbook(tmp_path / "b.xlsx", table_of(own), own)
+    studied = study(stay(), question="q")
+    workbook.write_workbook(tmp_path / "b.xlsx", table_of(studied), studied)
     book = sheets(tmp_path / "b.xlsx")
     assert book["Coded 2"] == [("wifi", "parking"), (1, 0), (1, 0), (0, 0)]
     assert [row[1] for row in book["Coded 3"]] == ["status", "uncoded", "non-answer", "blank"]
@@ -206,11 +206,11 @@ def test_rows_and_columns_past_the_limits_go_on_to_further_sheets(tmp_path, monk
 
 
 def test_a_workbook_that_cannot_be_written_is_an_output_error(tmp_path):
-    own = study(stay(), question="q")
+    studied = study(stay(), question="q")
 
     def write(path):
         path.mkdir()
-        workbook.write_workbook(path, table_of(own), own)
+        workbook.write_workbook(path, table_of(studied), studied)
 
     with pytest.raises(OutputError, match="Cannot write"):
         write_whole({tmp_path / "b.xlsx": write})

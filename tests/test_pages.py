@@ -17,8 +17,8 @@ HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>\"'&amp;{{7*7}}"
 PRIVATE = "guest@example.com or 202-555-0123"
 
 
-def report(own):
-    return "".join(themes_page(own))
+def report(studied):
+    return "".join(themes_page(studied))
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +53,7 @@ def full():
     rng = np.random.default_rng(0)
     marks = rng.random((900, 250)) < 0.01
     marks[:200, 0] = True
-    own = study(
+    studied = study(
         from_marks(marks),
         question="Why" * 40,
         nets=[Net("both", (1, 2), 0)],
@@ -64,7 +64,7 @@ def full():
         earlier=Earlier({1: 20}, 900),
         new=[Theme(251, "herons", 3, (), (), (), ("We saw a heron",))],
     )
-    return report(own)
+    return report(studied)
 
 
 def marks_of(page):
@@ -221,7 +221,7 @@ def test_nothing_is_wider_than_a_phone_or_a_sheet_of_paper(show, full, media, wi
     page.emulate_media(media=media)
     assert page.evaluate("document.documentElement.scrollWidth") == width
     assert page.is_visible("#search") == (media == "screen")
-    # What is folded away on a screen is printed.
+    # Sections that are collapsed on screen are shown in print.
     smaller = page.locator("#sizes details table")
     assert smaller.evaluate("node => node.checkVisibility()") == (media == "print")
 

@@ -31,7 +31,7 @@ RARE = [
 ]
 TEXTS = [*complaints(400)[0], *RARE, *complaints(50)[0], "", "n/a"]
 ROWS = read_rows(TEXTS)
-# One with which the sample has none of the rare texts.
+# Choose a seed whose sample contains none of the rare texts.
 SEED = next(
     seed
     for seed in range(100)
@@ -202,7 +202,7 @@ def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
 
 
 def test_a_worker_killed_in_mid_run_loses_and_doubles_no_row(client):
-    """It leaves one worker, so it comes last."""
+    """This test leaves only one worker alive, so it must come last."""
     texts = [f"{text} {extra}" for text in complaints(300)[0] for extra in TOPICS["space"][:4]]
     write_parts(texts, 24)
     seen = []

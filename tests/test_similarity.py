@@ -22,7 +22,7 @@ def by_definition(first, second, theta):
         return 0 if first or second else math.nan
 
     def weight(word, bag):
-        best = max(min(VECTORS[word] @ VECTORS[own], 1) for own in bag)
+        best = max(min(VECTORS[word] @ VECTORS[member], 1) for member in bag)
         return 1 if word in bag else best if best > theta else 0
 
     union = sorted({*first, *second})

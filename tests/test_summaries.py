@@ -27,21 +27,30 @@ REVIEWS = [
 
 
 def assert_cited(sentences, documents):
-    for own in sentences:
-        assert documents[own.document][own.start : own.end].split() == own.text.split()
+    for sentence in sentences:
+        assert (
+            documents[sentence.document][sentence.start : sentence.end].split()
+            == sentence.text.split()
+        )
 
 
 def test_a_story_keeps_its_order_and_leaves_out_dangling_sentences():
     summary = pt.summarize(STORY, 40)
     assert summary.text.startswith("The city council closed")
-    assert [own.text.split()[0] for own in summary.sentences] == ["The", "Repairs", "Ferries"]
+    assert [sentence.text.split()[0] for sentence in summary.sentences] == [
+        "The",
+        "Repairs",
+        "Ferries",
+    ]
     assert_cited(summary.sentences, [STORY])
 
 
 def test_it_says_which_themes_it_covered_and_left_out(answers):
     summary = pt.summarize(answers, sentences=4)
     assert len(summary.sentences) == 4 and len(summary.covered) >= 4 and summary.omitted
-    assert {t.id for t in summary.covered} == {id for own in summary.sentences for id in own.themes}
+    assert {t.id for t in summary.covered} == {
+        id for sentence in summary.sentences for id in sentence.themes
+    }
     assert not {t.id for t in summary.covered} & {t.id for t in summary.omitted}
 
 
@@ -52,7 +61,7 @@ def test_copies_do_not_crowd_out_other_subjects(change, method):
     three = ["The delivery was very late.", "The battery died at once.", "The staff were rude."]
     documents = [change(text) for text in [three[0]] * 10 + three[1:] * 3]
     summary = pt.summarize(documents, 15, method=method)
-    assert sorted(own.text for own in summary.sentences) == sorted(map(change, three))
+    assert sorted(sentence.text for sentence in summary.sentences) == sorted(map(change, three))
 
 
 def test_four_sentences_are_all_kept_but_a_repeat_is_not():
@@ -70,7 +79,9 @@ def test_where_no_sentence_fits_it_takes_a_statement():
 
 def test_a_query_focuses_the_summary(answers):
     summary = pt.summarize(answers, 30, "parking the car")
-    assert summary.sentences and all("park" in own.text.lower() for own in summary.sentences)
+    assert summary.sentences and all(
+        "park" in sentence.text.lower() for sentence in summary.sentences
+    )
     assert pt.summarize(answers, 30, "quantum chromodynamics").sentences == ()
 
 
@@ -87,7 +98,7 @@ def test_any_summary_keeps_its_budget_cites_exactly_and_repeats_nothing(document
     summary = pt.summarize(documents, words)
     assert len(summary.text.split()) <= words
     assert summary.sentences or not any(len(text) > 60 for text in documents)
-    assert len({own.text for own in summary.sentences}) == len(summary.sentences)
+    assert len({sentence.text for sentence in summary.sentences}) == len(summary.sentences)
     assert_cited(summary.sentences, documents)
 
 
@@ -123,7 +134,7 @@ def test_each_theme_gives_its_own_summary(hotel, answers):
 
 
 def said(leads):
-    return " ".join(own.text for lead in leads for own in lead.sentences).lower()
+    return " ".join(sentence.text for lead in leads for sentence in lead.sentences).lower()
 
 
 def test_mining_parts_what_restates_the_query_from_what_adds_to_it():
@@ -134,7 +145,7 @@ def test_mining_parts_what_restates_the_query_from_what_adds_to_it():
     assert [lead.score for lead in mined.novel] == sorted(
         (t.score for t in mined.novel), reverse=True
     )
-    assert_cited([own for lead in mined.novel for own in lead.sentences], REVIEWS)
+    assert_cited([sentence for lead in mined.novel for sentence in lead.sentences], REVIEWS)
 
 
 def test_what_is_known_is_not_new():

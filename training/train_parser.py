@@ -111,7 +111,7 @@ def typed_copies(sentences: list[treebank.Sentence]) -> list[treebank.Sentence]:
 
 
 def tensors(sentences: list[treebank.Sentence]) -> list[list[Tensor]]:
-    """Return [states, flags, gold] for each token length. Gold is -100 off the words."""
+    """Return [states, flags, gold] for each token length. Gold is -100 where no word starts."""
     ids, marks, places = treebank.tokenize(sentences)
     groups: dict[int, list[list[np.ndarray]]] = {}
     for rows, states in open_bert().run(ids, lambda rows, _, s: (rows, s.astype(np.float16))):

@@ -95,7 +95,7 @@ def tokenize(sentences: list[Sentence]) -> tuple[list[list[int]], list[Marked], 
 
 
 def score(parser: Parser, sentences: list[Sentence]) -> str:
-    """Score with gold tokens and universal relations. A word without a token is wrong."""
+    """Score with gold tokens and universal relations. A word with no token counts as an error."""
     sentences = [sentence for sentence in sentences if sentence]
     ids, marks, gold = tokenize(sentences)
     tagged = attached = labelled = 0

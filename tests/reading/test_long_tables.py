@@ -1,4 +1,4 @@
-"""Tables that are longer than a packed block, and than the rows that their layout is judged by."""
+"""Tables with more rows than one packed block holds, and than the layout is judged from."""
 
 import json
 import tracemalloc
