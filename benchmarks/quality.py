@@ -9,15 +9,11 @@ from statistics import mean
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from sets import SEVERAL, SINGLE, code_count, encoding_once, heading, labelled, parser, row
+from sets import GROUPS, code_count, encoding_once, heading, labelled, parser, row
 
 import polytheme as pt
 
-GROUPS = {
-    "several themes a text": SEVERAL,
-    "one theme a text": SINGLE,
-    "other languages": ["single_xsid_de", "single_xsid_zh"],
-}
+OTHER_LANGUAGES = {"other languages": ["single_xsid_de", "single_xsid_zh"]}
 BANDS = [0.2, 0.4, 0.6, 0.8, 1.001]
 kappa = pt.metrics.kappa
 
@@ -34,15 +30,15 @@ def on_samples(texts: list, codes: list, size: int, seeds: int, encoder: str | N
     scores = []
     for seed in range(seeds):
         rows = random.Random(seed).sample(range(len(texts)), size)
-        own, wanted = [texts[n] for n in rows], [codes[n] for n in rows]
-        scores.append([kappa(wanted, r.labels) for r in fit_both(own, wanted, seed, encoder)])
+        drawn, wanted = [texts[n] for n in rows], [codes[n] for n in rows]
+        scores.append([kappa(wanted, r.labels) for r in fit_both(drawn, wanted, seed, encoder)])
     return np.mean(scores, axis=0).tolist()
 
 
 def calibration(result: pt.Result, codes: list) -> np.ndarray:
     """Return, per band of memberships, how many there are and how many the matched code holds."""
-    names = sorted({code for own in codes for code in own})
-    gold = np.array([[name in own for name in names] for own in codes], float)
+    names = sorted({code for listed in codes for code in listed})
+    gold = np.array([[name in listed for name in names] for listed in codes], float)
     memberships = result.memberships.toarray()
     found = memberships >= 0.4
     surplus = gold.T @ found - np.outer(gold.sum(axis=0), found.sum(axis=0)) / len(gold)
@@ -59,8 +55,8 @@ def measure(texts: list, codes: list, seeds: int, encoder: str | None) -> tuple[
     most = pt.find_themes([texts[n] for n in kept], encoder=encoder)
     between = [kappa(a[1].labels, b[1].labels) for a, b in combinations(runs, 2)]
     figures = [
-        *(mean(kappa(codes, own[n].labels) for own in runs) for n in (0, 1)),
-        mean(len(own[1].themes) for own in runs),
+        *(mean(kappa(codes, pair[n].labels) for pair in runs) for n in (0, 1)),
+        mean(len(pair[1].themes) for pair in runs),
         mean(between or [np.nan]),
         kappa([runs[0][1].labels[n] for n in kept], most.labels),
     ]
@@ -92,7 +88,7 @@ def main() -> None:
     heading("set", "k given", "automatic", "themes found", "between seeds", "90% sample")
     small, bands = {}, {}
     with encoding_once():
-        for group, names in GROUPS.items():
+        for group, names in (GROUPS | OTHER_LANGUAGES).items():
             rows, bands[group] = [], 0
             for name in names:
                 texts, codes = labelled(args.data, name)

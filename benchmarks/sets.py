@@ -62,7 +62,7 @@ def labelled(data: Path, name: str) -> tuple[list[str], list[list[str]]]:
 
 
 def code_count(codes: list[list[str]]) -> int:
-    return len({code for own in codes for code in own})
+    return len({code for listed in codes for code in listed})
 
 
 @contextmanager

@@ -215,3 +215,16 @@ def test_a_theme_that_is_added_while_applying_has_not_moved(first):
     output = run_json("apply", "out", "a.csv", "--codebook", "out/codebook.csv")
     assert [move["theme"] for move in output["moved"]] == [1, 3, 4]
     assert all(move["value"] == move["other"] for move in output["moved"])
+
+
+def test_a_codebook_from_a_fit_that_gave_other_ids_edits_the_same_themes(first):
+    header, *rows = read_csv("out/codebook.csv")
+    shifted = [[int(id) % 4 + 1, *cells] for id, *cells in rows]
+    shifted[0][1], shifted[1][3], shifted[3][5] = "Renamed", "merge into 4", ""
+    write_csv("theirs.csv", [header, *shifted])
+    output = run_json(*FIT, "--codebook", "theirs.csv")
+    assert [(t["id"], t["name"]) for t in output["themes"]] == [
+        (1, "Renamed"),
+        *((t["id"], t["name"]) for t in first["themes"][2:]),
+    ]
+    assert labels(output) == [[3] if ids == [2] else ids for ids in labels(first)]

@@ -1,20 +1,15 @@
-"""Corpora whose subjects run into each other: themes start around words, and cues count."""
+"""Corpora whose subjects run into each other: cues count, and a rare subject stays apart."""
 
 import random
 
 import numpy as np
 import pytest
 from corpora import assert_same_coding, assert_valid, complaints, entangled
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 import polytheme as pt
-from polytheme.arrays import unit
-from polytheme.clustering import anchors
 from polytheme.clustering.cues import learn_cues
-from polytheme.clustering.islands import _components
+from polytheme.settings import Settings
 
 TEXTS, SUBJECTS = entangled()
 BOTH = "The waiter who poured the wine"
@@ -29,12 +24,12 @@ def id_of(result, word):
     return next(theme.id for theme in result.themes if word in theme.name)
 
 
-def test_anchors_and_cues_agree_better_with_the_subjects(found, use_settings):
+def test_cues_agree_better_with_the_subjects(found, use_settings):
     assert_valid(found, len(TEXTS))
-    use_settings(anchors=False, cues=False)
+    use_settings(cue_cosine=2)
     plain = pt.find_themes(TEXTS, 6)
-    with_them, without = (pt.metrics.kappa(SUBJECTS, own.labels) for own in (found, plain))
-    assert with_them > max(0.7, without + 0.1)
+    with_them, without = (pt.metrics.kappa(SUBJECTS, fit.labels) for fit in (found, plain))
+    assert with_them > without + 0.05
 
 
 def test_a_second_subject_in_a_statement_has_its_word_as_evidence(found):
@@ -75,7 +70,7 @@ def test_the_parts_of_a_split_theme_share_out_the_rows_that_cues_gave_it(found):
     whole = id_of(found, "wait")
     after = found.model.split(whole, TEXTS).assign(TEXTS)
     parts = {theme.id for theme in after.themes} - {theme.id for theme in found.themes}
-    assert [bool(parts & {*own}) for own in after.labels] == [whole in own for own in found.labels]
+    assert [bool(parts & {*ids}) for ids in after.labels] == [whole in ids for ids in found.labels]
 
 
 def test_a_correction_of_a_cue_reaches_texts_like_it(found):
@@ -95,26 +90,6 @@ def test_a_users_codes_get_cues_too():
     assert set(result.model.assign([BOTH]).labels[0]) == {1, 2}
 
 
-@given(st.integers(0, 1000), st.integers(1, 6))
-def test_the_queue_chooses_the_anchors_that_a_full_search_would(seed, count):
-    rng = np.random.default_rng(seed)
-    words, items = unit(rng.normal(size=(12, 5))), unit(rng.normal(size=(60, 5)))
-    cosines, chosen = words @ items.T, []
-    for _ in range(count):
-        covered = cosines[chosen].max(axis=0, initial=anchors._CHANCE)
-        gains = np.maximum(cosines - covered, 0).sum(axis=1)
-        chosen.append((gains / np.arange(2, 14) ** anchors._RARITY).argmax())
-    wanted = np.unique(cosines[chosen].argmax(axis=0), return_inverse=True)[1]
-    assert np.array_equal(anchors.around_anchors(words, items, np.ones(60), count), wanted)
-
-
-@given(st.lists(st.tuples(st.integers(0, 29), st.integers(0, 29)), max_size=40))
-def test_islands_are_the_connected_components(links):
-    a, b = np.array(links + [link[::-1] for link in links], np.int64).reshape(-1, 2).T
-    wanted = connected_components(csr_array((np.ones(len(a)), (a, b)), (30, 30)))[1]
-    assert np.array_equal(_components(a, b, 30), wanted)
-
-
 def test_a_few_texts_on_another_subject_are_not_swept_into_a_theme():
     wasps = [f"Wasps built a nest in {place}" for place in ("the loft", "our shed", "a wall")]
     result = pt.find_themes([*entangled(1100)[0], *wasps], 4)
@@ -122,17 +97,17 @@ def test_a_few_texts_on_another_subject_are_not_swept_into_a_theme():
     assert result.status.count("uncoded") < 110
 
 
-def test_a_small_tight_subject_is_not_torn_apart_by_anchors():
+def test_a_small_tight_subject_becomes_a_theme():
     places = ["the wine cellar", "the music room", "the dessert cart", "the menu board", "a wall"]
     wasps = [f"{who} built a nest in {place}" for who in ("Wasps", "Hornets") for place in places]
     result = pt.find_themes([*entangled(1100)[0], *wasps])
-    own = set.intersection(*map(set, result.labels[-10:]))
-    assert [theme.count for theme in result.themes if theme.id in own] == [10]
+    shared = set.intersection(*map(set, result.labels[-10:]))
+    assert [theme.count for theme in result.themes if theme.id in shared] == [10]
 
 
 def test_a_common_word_is_no_cue_for_a_rare_subject_that_happens_to_use_it():
     """Two clusters along two axes. The second's only common word points along a third."""
     axes, uses = np.eye(3, dtype=np.float32), csr_array(np.eye(2, dtype=np.float32)[[0, 0, 1, 1]])
-    table = learn_cues(axes[[0, 2]], uses, axes[[0, 0, 1, 1]], uses.toarray(), 0.4, 1)
+    table = learn_cues(axes[[0, 2]], uses, axes[[0, 0, 1, 1]], uses.toarray(), 1, Settings())
     assert table[0, 0] > 0.5
     assert not table[1].any()

@@ -15,7 +15,11 @@ from polytheme.errors import InputError, check_choice, check_count
 
 @dataclass(frozen=True)
 class Settings:
-    """The user's choices, and then the numbers that were chosen by measurement."""
+    """The user's choices, and then the numbers of the default method in the order of its stages.
+
+    `docs/method.md` explains the stages, and `benchmarks/ablation.py` measures what each one adds.
+    A pair of numbers called a range gives the two ends of a linear interpolation.
+    """
 
     seed: int = 0
     detail: str = "normal"
@@ -25,20 +29,57 @@ class Settings:
     documents: bool = False  # whether the texts are clustered as whole documents
     similarity: str = "concepts"  # between documents, for the second paper's methods
 
+    # The sample has a fifth of the distinct texts, within these limits.
     sample_sizes: tuple[int, int] = (6_000, 20_000)
-    anchors: bool = True
-    cues: bool = True
-    blur_by_links: bool = True
-    blur_by_cohesion: bool = True
-    count_by_links: bool = True
-    em: bool = True
-    diffusion_map: bool = True
-    ridge: bool = True
-    keep_islands_whole: bool = True
-    join_rewordings: bool = True
-    part_strays: bool = True
-    drop_aliens: bool = True
-    drop_sparse: bool = True
+    # The other methods hold all pairs or are slow, so they get this many answers, or documents.
+    rival_sample_sizes: tuple[int, int] = (1_000, 4_000)
+    # A parse takes much memory, so a sample of answers, or of documents, ends at this length.
+    sample_characters: tuple[int, int] = (3_000_000, 100_000_000)
+    # A text is clustered as statements unless that lowers its neighbours' mean cosine by this.
+    split_margin: float = 0.03
+
+    self_loop: float = 0.3  # the weight of the link from a point that has copies to itself
+    diffusion_dimensions: int = 192
+    diffusion_steps: int = 10
+    diffusion_weight: float = 1  # of the diffusion map, beside the mean of a point's neighbours
+    fewest_cells: int = 300  # Ward's hierarchy starts from this many, or three for each cluster
+    kmeans_rounds: int = 3
+
+    # The share of links that stay inside clusters sets the number of clusters for each region.
+    inside_range: tuple[float, float] = (0.72, 0.80)
+    rate_range: tuple[float, float] = (0.45, 1.6)
+    # A small graph says little about its regions, so the number of points sets the rate, until it
+    # meets the rate above at the last size.
+    small_sizes: tuple[int, ...] = (60, 300, 1000, 5000)
+    small_rates: tuple[float, ...] = (1.15, 1.4, 1.4)
+    least_cohesion: float = 0.6  # of a cluster, as a share of the cosine that counts as related
+    # Clusters are rewordings if their members' mean cosine is above this, for 60 to 1,000 points.
+    rewording_range: tuple[float, float] = (0.48, 0.75)
+
+    island_cosine: float = 0.55  # links this strong hold an island together
+    island_leak: float = 0.25  # an island stands apart if a lower share of its links leave it
+    # An island under this share of its cluster can leave it: by default, and with a number given.
+    island_shares: tuple[float, float] = (0.6, 0.15)
+    outlier_cosine: float = 0.8  # to its cluster, as a share of the cosine that counts as unrelated
+
+    em_rounds: int = 5
+    damping: float = 0.85
+    walk_steps: int = 6
+    prior_power: float = 0.9  # at 1, the prior lets big clusters swallow small ones
+    background: float = 0.15  # its likelihood, where a point deep inside a cluster has about 1
+
+    prototype_size: int = 15  # points for each prototype
+    most_prototypes: int = 1200
+    ridge_points: float = 400  # with this many points, the regression gets half its full weight
+    ridge_share: float = 0.8  # the part of the prototypes' vote that it replaces at full weight
+
+    # The shares of links inside clusters at which the blur is 1, and at which it is 0.
+    blur_range: tuple[float, float] = (0.76, 0.82)
+    cue_cosine: float = 0.5  # a cue's least cosine to the typical word of its cluster
+    cue_range: tuple[float, float] = (0.3, 0.58)  # a cue's strength, from barely to wholly blurred
+
+    leftover_size: int = 20  # points for each cluster, in a search of many uncoded texts
+    rows_per_theme: int = 4000  # a theme found there needs one row in this many
 
     def __post_init__(self) -> None:
         check_count("The seed", self.seed, 0)

@@ -7,7 +7,8 @@ from typing import Any
 
 from polytheme.api.model import Model, Result
 from polytheme.choices import MOST_THEMES
-from polytheme.editing.revise import descends, model_beside, revise
+from polytheme.editing.matching import descends, model_beside
+from polytheme.editing.revise import revise
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import check_count
 from polytheme.fitting.corpus import LocalCorpus

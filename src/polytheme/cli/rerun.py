@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from polytheme.choices import MODEL_FILE
 from polytheme.cli.console import notice
 from polytheme.editing.correct import correct
-from polytheme.editing.revise import descends, model_beside, revise
+from polytheme.editing.matching import descends, model_beside
+from polytheme.editing.revise import revise
 from polytheme.errors import InputError
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model

@@ -13,7 +13,7 @@ from polytheme.cli.delivery import Breakdowns, code_questions
 from polytheme.cli.job import Job, open_job
 from polytheme.cli.options import BREAKDOWNS, EDITS, FILES, take
 from polytheme.cli.rerun import Task
-from polytheme.editing.revise import model_beside
+from polytheme.editing.matching import model_beside
 from polytheme.errors import InputError
 from polytheme.model.file import read_model
 from polytheme.output.folder import CODEBOOK, Folder, digest, model_file

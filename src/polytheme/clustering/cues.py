@@ -4,11 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polytheme.arrays import Floats, Ints, group_sums, unit
+from polytheme.settings import Settings
 
-_NEAR = 0.5  # a cue's least cosine to the words that typify its cluster
-# A cue's strength at a cosine of 1, where clusters barely blur and where they wholly do.
-_STRENGTHS = (0.3, 0.58)
-_APT = 0.25  # the least cosine of those words to the cluster itself
+# Saved models depend on both of these.
 _MOST = 0.6  # a cue lifts no membership above this
 _GRID = 1024
 
@@ -17,26 +15,27 @@ def learn_cues(
     words: Floats,
     uses: csr_array,
     centred: Floats,
-    memberships: Floats,
-    threshold: float,
+    members: Floats,
     blur: float,
+    settings: Settings,
 ) -> Floats:
     """Return words x clusters: a cue's strength in its cluster, and less than 0 in the others.
 
-    There it is minus the share of members that use it. `uses` is statements x words, 0 or 1,
-    and `centred` holds the statements' vectors.
+    There it is minus the share of members that use the word. `uses` is statements x words, 0 or 1.
+    `members` has the statements' memberships where they give a label, and `centred` their vectors.
     """
-    members = (memberships >= threshold).astype(np.float32)
     statements, used = uses.nonzero()
-    clusters, weights = memberships.argmax(axis=1), (memberships * members).max(axis=1)
-    typical = _typical(words, used, statements, clusters, weights, members.shape[1])
-    # The word for a rare subject is not among the common ones, and "summer" must not stand for it.
-    centres = unit(group_sums(centred, clusters, weights, members.shape[1]))
-    cosines = words @ typical.T * ((typical * centres).sum(axis=1) > _APT)
-    home = np.eye(members.shape[1], dtype=bool)[cosines.argmax(axis=1)]
-    strengths = cosines * np.interp(blur, (0, 1), _STRENGTHS)
-    shares = uses.T @ members / (members.sum(axis=0) + 1)
-    table = np.where(home, strengths, -shares) * (cosines.max(axis=1, keepdims=True) > _NEAR)
+    count, clusters, weights = members.shape[1], members.argmax(axis=1), members.max(axis=1)
+    typical = _typical(words, used, statements, clusters, weights, count)
+    # The word for a rare subject, such as wasps, is not among the common ones. Then the typical
+    # word is far from its cluster, and must give no cues.
+    centres = unit(group_sums(centred, clusters, weights, count))
+    cosines = words @ typical.T * ((typical * centres).sum(axis=1) > settings.cue_cosine / 2)
+    nearest = np.eye(count, dtype=bool)[cosines.argmax(axis=1)]
+    strengths = cosines * np.interp(blur, (0, 1), settings.cue_range)
+    shares = uses.T @ np.sign(members) / (np.sign(members).sum(axis=0) + 1)
+    is_cue = cosines.max(axis=1, keepdims=True) > settings.cue_cosine
+    table = np.where(nearest, strengths, -shares) * is_cue
     return np.asarray(np.trunc(table * _GRID) / _GRID, np.float32)
 
 
@@ -46,16 +45,17 @@ def _typical(
     """Return each cluster's mean word, taking from each statement the one that suits it best."""
     vectors, clusters, weights = words[used], clusters[statements], weights[statements]
     rough = unit(group_sums(vectors - vectors.mean(axis=0), clusters, weights, count))
-    aptness = (words @ rough.T)[used, clusters]
+    cosines = (words @ rough.T)[used, clusters]
     best = np.full(statements.max(initial=0) + 1, -np.inf, np.float32)
-    np.maximum.at(best, statements, aptness)
-    return unit(group_sums(vectors, clusters, weights * (aptness == best[statements]), count))
+    np.maximum.at(best, statements, cosines)
+    return unit(group_sums(vectors, clusters, weights * (cosines == best[statements]), count))
 
 
 def lift(memberships: Floats, cues: Floats) -> Floats:
-    """Raise statements' memberships, each by a row of that table.
+    """Raise statements' memberships, each by a row from `learn_cues`.
 
-    "Card" says little in a statement on card fees, most of which use it anyway.
+    A cue counts for less where the statement's cluster often uses the word anyway: "card" is no
+    sign of a second theme in a statement on card fees.
     """
     expected = (memberships * np.maximum(-cues, 0)).sum(axis=1, keepdims=True)
     lifted = memberships + np.maximum(cues, 0) * (1 - expected)

@@ -4,11 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from polytheme.arrays import Floats, Ints, unit
-from polytheme.clustering.points import Space
+from polytheme.clustering.points import Points
+from polytheme.settings import Settings
 
-_BLOCK = 256
-_SELF_LOOP = 0.3
-_COMPANIONS = 6
+_BLOCK = 256  # queries whose cosines to all points are held at once
 
 
 def neighbour_count(items: int) -> int:
@@ -17,15 +16,15 @@ def neighbour_count(items: int) -> int:
 
 
 def centre(vectors: Floats, corpus: Floats) -> Floats:
-    """Take out what the whole corpus shares, so that what parts its texts stands out."""
-    # The mean of a few texts is mostly their own content, so less of it is removed.
+    """Subtract the corpus's mean, so that the differences between its texts stand out."""
+    # The mean of a few texts says little about the corpus, so it is shrunk towards 0.
     return unit(vectors - corpus.sum(axis=0) / (len(corpus) + 20))
 
 
 def nearest(
     queries: Floats, items: Floats, count: int, query_groups: Ints, item_groups: Ints
 ) -> tuple[Ints, Floats]:
-    """Return each query's nearest items and their cosines. Items of its own group score -1."""
+    """Return each query's nearest items and their cosines. Items in its group score -1."""
     found = np.empty((len(queries), count), np.int64)
     cosines = np.empty((len(queries), count), np.float32)
     for start in range(0, len(queries), _BLOCK):
@@ -37,28 +36,30 @@ def nearest(
     return found, cosines
 
 
-def build_graph(
-    vectors: Floats, centred: Floats, groups: Ints, counts: Ints, space: Space
-) -> tuple[csr_array, Floats]:
+def build_graph(points: Points, centred: Floats, settings: Settings) -> csr_array:
     """Link near neighbours with locally scaled weights, joined by a fuzzy union as in UMAP.
 
-    Items of one group are not linked. An item that has copies is linked to itself.
-    Also return each item's company: its mean cosine to its few nearest.
+    Points of one group are not linked. A point that has copies is linked to itself.
     """
-    size, count = len(vectors), neighbour_count(len(vectors))
+    vectors, groups, space = points.vectors, points.groups, points.space
+    size, count = len(points), neighbour_count(len(points))
     found, cosines = nearest(centred, centred, count, groups, groups)
+    # Even the nearest neighbour may be on another subject, so links fade out by the plain cosine.
     plain = np.stack([(vectors * vectors[column]).sum(axis=1) for column in found.T], axis=1)
     related = np.clip((plain - space.unrelated) / (space.related - space.unrelated), 0, 1)
     weights = _scale_locally(cosines) * related * (groups[found] != groups[:, None])
     links = csr_array((weights.ravel(), found.ravel(), np.arange(size + 1) * count), (size, size))
-    graph = links + links.T - links * links.T + diags_array(_SELF_LOOP * (counts > 1))
+    loops = diags_array(settings.self_loop * (points.copies > 1))
+    graph = links + links.T - links * links.T + loops
     graph.eliminate_zeros()
-    company = np.sort(plain, axis=1)[:, -_COMPANIONS:].mean(axis=1)
-    return csr_array(graph, dtype=np.float32), np.where(counts > 1, 1, company)
+    return csr_array(graph, dtype=np.float32)
 
 
 def _scale_locally(cosines: Floats) -> Floats:
-    """Turn cosines into weights that fall from 1 and sum to log2 of their number."""
+    """Turn cosines into weights that fall from 1 and sum to log2 of their number.
+
+    Each row's scale is found by bisection.
+    """
     gaps = cosines.max(axis=1, keepdims=True) - cosines
     scale, step = np.ones((len(gaps), 1), np.float32), 0.5
     for _ in range(12):

@@ -1,46 +1,45 @@
-"""Ward's hierarchy over small cells of items. Unlike k-means, it hardly depends on its start."""
+"""Ward's hierarchy over small cells of points. Unlike k-means, it hardly depends on its start."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from polytheme.arrays import Floats, Ints, group_sums
-from polytheme.clustering.kmeans import settle
-
-_CELL_ROUNDS, _POLISH_ROUNDS = 3, 2
+from polytheme.clustering.kmeans import refine
 
 
 @dataclass(frozen=True)
 class Hierarchy:
-    """Items in cells, and the order in which the cells merge."""
+    """Points in cells, and the order in which the cells merge."""
 
     vectors: Floats
     weights: Floats
     cells: Ints
     merges: list[tuple[int, int]]
+    rounds: int  # of k-means, which smooths the borders that the cells leave
 
     def cut(self, count: int) -> Ints:
-        """Return the labels of at most `count` clusters, without gaps."""
+        """Return the labels of at most `count` clusters, without distances."""
         owners = np.arange(len(self.merges) + 1)
         for kept, absorbed in self.merges[: max(len(owners) - count, 0)]:
             owners[owners == absorbed] = kept
-        return settle(self.vectors, self.weights, owners[self.cells], _POLISH_ROUNDS)
+        return refine(self.vectors, self.weights, owners[self.cells], self.rounds)
 
 
 def build_hierarchy(
-    vectors: Floats, weights: Floats, cell_count: int, rng: np.random.Generator
+    vectors: Floats, weights: Floats, cell_count: int, rounds: int, rng: np.random.Generator
 ) -> Hierarchy:
-    """Part unit vectors into cells around random ones, and merge the cells."""
+    """Group unit vectors into cells by k-means from a random start, and merge the cells."""
     seeds = vectors[rng.permutation(len(vectors))[:cell_count]]
-    cells = settle(vectors, weights, (vectors @ seeds.T).argmax(axis=1), _CELL_ROUNDS)
+    cells = refine(vectors, weights, (vectors @ seeds.T).argmax(axis=1), rounds)
     sizes = np.bincount(cells, weights).astype(np.float64)
     # On this grid the products below are exact, whatever the number of threads.
     means = group_sums(vectors, cells, weights, len(sizes)) / sizes[:, None]
     means = np.rint(means * 2**16) / 2**16
     products = means @ means.T
-    gaps = np.diag(products)[:, None] + np.diag(products) - 2 * products
-    costs = gaps * np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
-    return Hierarchy(vectors, weights, cells, _ward(costs, sizes))
+    distances = np.diag(products)[:, None] + np.diag(products) - 2 * products
+    costs = distances * np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
+    return Hierarchy(vectors, weights, cells, _ward(costs, sizes), rounds)
 
 
 def _ward(costs: Floats, sizes: Floats) -> list[tuple[int, int]]:

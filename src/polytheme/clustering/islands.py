@@ -1,71 +1,60 @@
-"""Islands: tight groups of items, which may not belong in the cluster that they were put in."""
+"""Points that are unrelated to their cluster: tight groups of them (islands), and single ones.
+
+A partition must put every point somewhere. Left there, they would get a theme that is not theirs.
+"""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from polytheme.arrays import Bools, Floats, Ints, group_sums, unit
+from polytheme.arrays import BLOCK, Bools, Floats, Ints, group_sums, unit
 from polytheme.clustering.kmeans import renumbered
-from polytheme.clustering.points import Space
-
-# An island is held together by links this far above "related", and few of its links leave it.
-_BRIDGE, _APART = 0.15, 0.25
-_FEWEST_STRAYS, _ITEMS_PER_STRAY = 5, 2500
-_LINKS = 512
-# One item says less than an island does, so it must be still less like its cluster to be alien.
-_ALONE = 0.8
+from polytheme.clustering.points import Points
+from polytheme.settings import Settings
 
 
-def part_strays(
-    graph: csr_array, vectors: Floats, labels: Ints, space: Space, share: float
-) -> tuple[Ints, Bools]:
-    """Give new labels, after the others, to islands that are unrelated to their cluster.
-
-    A partition must put them somewhere, and they would be coded with a theme that is not theirs.
-    An island stays if it has this `share` of its cluster. Also mark the items of smaller or looser
-    islands that have nothing at all in common with their cluster.
-    """
-    islands, apart = _find(graph, vectors, labels, space)
-    sizes, ones = np.bincount(islands), np.ones(len(labels))
-    homes = labels[np.unique(islands, return_index=True)[1]]
-    own = group_sums(vectors, islands, ones, len(sizes))
-    rest = group_sums(vectors, labels, ones, int(labels.max()) + 1)[homes] - own
-    likeness = (unit(own) * unit(rest)).sum(axis=1)
-    minor = sizes < share * np.bincount(labels)[homes]
-    fewest = max(_FEWEST_STRAYS, len(labels) / _ITEMS_PER_STRAY)
-    stray = minor & apart & (likeness < space.related) & (fewest <= sizes)
-    alien = minor & ~stray & (likeness < space.unrelated * np.where(sizes > 1, 1, _ALONE))
-    return renumbered(np.where(stray[islands], labels.max() + 1 + islands, labels)), alien[islands]
-
-
-def keep_whole(graph: csr_array, vectors: Floats, old: Ints, new: Ints, space: Space) -> Ints:
-    """Move each small island of an old partition to the new cluster that has most of it."""
-    islands, apart = _find(graph, vectors, old, space)
-    small = np.bincount(islands) < len(new) / (new.max() + 1) / 2
-    homes = csr_array((np.ones(len(new)), (islands, new))).argmax(axis=1)
-    return renumbered(np.where((apart & small)[islands], homes[islands], new))
-
-
-def _find(graph: csr_array, vectors: Floats, labels: Ints, space: Space) -> tuple[Ints, Bools]:
-    """Return each item's island within its cluster, and whether each island stands apart."""
+def part_islands(
+    graph: csr_array, points: Points, labels: Ints, share: float, settings: Settings
+) -> Ints:
+    """Give new labels, after the others, to unrelated islands under this share of their cluster."""
     links = graph.tocoo()
-    a, b = (ends[labels[links.row] == labels[links.col]] for ends in (links.row, links.col))
-    blocks = (slice(n, n + _LINKS) for n in range(0, len(a) + 1, _LINKS))
-    cosines = np.concatenate([np.einsum("ij,ij->i", vectors[a[n]], vectors[b[n]]) for n in blocks])
-    bridges = cosines > space.related + _BRIDGE
-    islands = _components(a[bridges], b[bridges], len(labels))
-    ends = islands[links.row]
-    leaving = np.bincount(ends, links.data * (ends != islands[links.col]))
-    return islands, leaving < _APART * np.bincount(ends, links.data)
+    islands = _islands(links.row, links.col, points.vectors, labels, settings.island_cosine)
+    sizes, starts = np.bincount(islands), islands[links.row]
+    clusters = labels[np.unique(islands, return_index=True)[1]]
+    leaving = np.bincount(starts, links.data * (starts != islands[links.col]))
+    apart = leaving < settings.island_leak * np.bincount(starts, links.data)
+    unrelated = _cosine_to_rest(points.vectors, islands, labels, clusters) < points.space.related
+    # A handful of like texts occurs by chance, and more so in a large corpus.
+    fewest = max(5, len(labels) / 2500)
+    parted = apart & unrelated & (fewest <= sizes) & (sizes < share * np.bincount(labels)[clusters])
+    return renumbered(np.where(parted[islands], labels.max() + 1 + islands, labels))
 
 
-def _components(a: Ints, b: Ints, size: int) -> Ints:
-    """Number the connected parts of a graph whose links run both ways.
+def find_outliers(points: Points, labels: Ints, settings: Settings) -> Bools:
+    """Mark the points that have nothing in common with the rest of their cluster."""
+    cosines = _cosine_to_rest(points.vectors, np.arange(len(labels)), labels, labels)
+    # In a small corpus or cluster, the rest is too few points to judge by.
+    judged = (len(labels) >= 1000) & (np.bincount(labels)[labels] > 10)
+    return np.asarray(judged & (cosines < settings.outlier_cosine * points.space.unrelated))
 
-    SciPy's routine takes longer to import than a thousand texts take to cluster.
-    """
-    roots = np.arange(size)
-    while (roots[a] != roots[b]).any():
-        np.minimum.at(roots, roots[a], roots[b])
-        while (roots != roots[roots]).any():
-            roots = roots[roots]
-    return renumbered(roots)
+
+def _islands(starts: Ints, ends: Ints, vectors: Floats, labels: Ints, cosine: float) -> Ints:
+    """Number the parts of each cluster that links above this cosine hold together."""
+    from scipy.sparse.csgraph import connected_components  # slow to import, and only a fit needs it
+
+    inner = np.flatnonzero((starts < ends) & (labels[starts] == labels[ends]))
+    strong = np.concatenate(
+        [
+            block[np.einsum("ij,ij->i", vectors[starts[block]], vectors[ends[block]]) > cosine]
+            for block in np.array_split(inner, 1 + len(inner) // BLOCK)
+        ]
+    )
+    links = csr_array((np.ones(len(strong)), (starts[strong], ends[strong])), (len(labels),) * 2)
+    return np.asarray(connected_components(links, directed=False)[1])
+
+
+def _cosine_to_rest(vectors: Floats, parts: Ints, labels: Ints, clusters: Ints) -> Floats:
+    """Compare each part's mean with that of the rest of its cluster, which `clusters` gives."""
+    ones = np.ones(len(labels))
+    sums = group_sums(vectors, parts, ones, len(clusters))
+    rest = group_sums(vectors, labels, ones, int(labels.max()) + 1)[clusters] - sums
+    return np.asarray((unit(sums) * unit(rest)).sum(axis=1))

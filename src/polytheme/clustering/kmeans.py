@@ -4,7 +4,7 @@ import numpy as np
 
 from polytheme.arrays import Floats, Ints, group_sums, unit
 
-_SEED_POOL = 1500
+_SEED_POOL = 1500  # the first centres are chosen among this many points
 
 
 def kmeans(
@@ -13,12 +13,12 @@ def kmeans(
     """Return a partition whose labels run from 0 without gaps."""
     if count <= 1:
         return np.zeros(len(vectors), np.int64)
-    labels = (vectors @ _spread(vectors, weights, count, rng).T).argmax(axis=1)
-    return settle(vectors, weights, labels, rounds)
+    labels = (vectors @ _first_centres(vectors, weights, count, rng).T).argmax(axis=1)
+    return refine(vectors, weights, labels, rounds)
 
 
-def settle(vectors: Floats, weights: Floats, labels: Ints, rounds: int) -> Ints:
-    """Move each item to the nearest centre, some times over."""
+def refine(vectors: Floats, weights: Floats, labels: Ints, rounds: int) -> Ints:
+    """Run rounds of Lloyd's algorithm, which moves each point to the nearest centre."""
     for _ in range(rounds):
         labels = renumbered(labels)
         centres = unit(group_sums(vectors, labels, weights, int(labels.max()) + 1))
@@ -31,17 +31,19 @@ def renumbered(labels: Ints) -> Ints:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _spread(vectors: Floats, weights: Floats, count: int, rng: np.random.Generator) -> Floats:
+def _first_centres(
+    vectors: Floats, weights: Floats, count: int, rng: np.random.Generator
+) -> Floats:
     """Choose first centres by greedy k-means++, from a sample."""
     drawn = rng.permutation(len(vectors))[: max(_SEED_POOL, 10 * count)]
     vectors, weights = vectors[drawn], weights[drawn]
     chosen = []
-    gaps = np.full(len(vectors), 2, np.float32)
+    distances = np.full(len(vectors), 2, np.float32)
     for _ in range(count):
-        mass = np.cumsum(gaps * weights, dtype=np.float64)
+        mass = np.cumsum(distances * weights, dtype=np.float64)
         tries = np.searchsorted(mass, rng.random(2 + int(np.log(count))) * mass[-1])
-        after = np.clip(1 - vectors[tries] @ vectors.T, 0, gaps)
+        after = np.clip(1 - vectors[tries] @ vectors.T, 0, distances)
         winner = (after * weights).sum(axis=1).argmin()
         chosen.append(tries[winner])
-        gaps = after[winner]
+        distances = after[winner]
     return vectors[chosen]

@@ -1,7 +1,7 @@
 """What every clustering method takes, and what it returns."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,7 +31,6 @@ class Points:
     copies: Ints  # how many rows of the input each point stands for
     space: Space = STATEMENT_SPACE
     similarity: Floats | None = None  # points x points, for the methods of the two papers
-    words: Any = None
 
     @classmethod
     def of(cls, vectors: Floats) -> "Points":
@@ -67,8 +66,7 @@ class Partition(NamedTuple):
     points: Points  # a method may join copies, and leave out points that are like no other
     memberships: Floats  # points x clusters
     similarities: int  # how many it computed, between points or between a point and a centre
-    blur: float = 0
-    rng: Any = None
+    blur: float = 0  # from 0 where the clusters are distinct, to 1 where they run together
 
 
 def pairs(points: int) -> int:

@@ -11,42 +11,41 @@ from polytheme.clustering.ridge import ridge
 from polytheme.clustering.scorer import Scorer, on_grid
 from polytheme.settings import Settings
 
-_MEMBERS_PER_PROTOTYPE = 10
-_MOST_PROTOTYPES = 1200
-_ITEMS_FOR_A_LINE, _LINE_SHARE = 400, 0.65
-
 
 def fit_scorer(partition: Partition, settings: Settings) -> Scorer:
-    """Cover each cluster with means of like members, which vote as those members would."""
+    """Summarise each cluster by k-means centres, which vote with their points' memberships."""
     points, memberships = partition.points, partition.memberships
     vectors, weights = points.vectors, points.weights
     if not len(points):
         return Scorer(vectors, memberships)
-    rng = partition.rng or np.random.default_rng(settings.seed)
+    rng = np.random.default_rng(settings.seed)
     background = 1 - memberships.sum(axis=1, keepdims=True)
     clusters = np.hstack([memberships, background]).argmax(axis=1)
-    size = max(_MEMBERS_PER_PROTOTYPE, len(vectors) / _MOST_PROTOTYPES)
+    size = max(settings.prototype_size, len(vectors) / settings.most_prototypes)
     cells, count = np.zeros(len(vectors), np.int64), 0
     for cluster in np.unique(clusters):
         rows = np.flatnonzero(clusters == cluster)
-        parts = kmeans(vectors[rows], weights[rows], round(len(rows) / size), rng, rounds=3)
+        parts = kmeans(
+            vectors[rows], weights[rows], round(len(rows) / size), rng, settings.kmeans_rounds
+        )
         cells[rows] = count + parts
         count += int(parts.max()) + 1
     votes = group_sums(memberships, cells, weights / np.bincount(cells, weights)[cells], count)
     prototypes = unit(group_sums(vectors, cells, weights, count))
     scorer = Scorer(prototypes, on_grid(votes), floor=points.space.floor)
-    return _with_ridge(scorer, vectors, memberships) if settings.ridge else scorer
+    return _with_ridge(scorer, vectors, memberships, settings)
 
 
-def _with_ridge(scorer: Scorer, vectors: Floats, memberships: Floats) -> Scorer:
-    """Let a ridge regression share the decision, the more so the more points it learns from.
+def _with_ridge(scorer: Scorer, vectors: Floats, memberships: Floats, settings: Settings) -> Scorer:
+    """Let a ridge regression share the decision, with a weight that grows with the sample.
 
     It sees both themes in a vector that mixes two, where prototypes see one or neither.
     """
-    trust = len(vectors) / (len(vectors) + _ITEMS_FOR_A_LINE)
+    if not (weight := len(vectors) / (len(vectors) + settings.ridge_points)):
+        return scorer
     slopes = ridge(np.hstack([vectors, np.ones((len(vectors), 1))]), on_grid(memberships))
-    votes = on_grid(scorer.votes * (1 - _LINE_SHARE * trust))
-    return replace(scorer, votes=votes, slopes=on_grid(trust * slopes))
+    votes = on_grid(scorer.votes * (1 - settings.ridge_share * weight))
+    return replace(scorer, votes=votes, slopes=on_grid(weight * slopes))
 
 
 def nearest_neighbour_scorer(partition: Partition) -> Scorer:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from polytheme.arrays import Floats
 from polytheme.clustering.cues import learn_cues
 from polytheme.clustering.graph import centre
@@ -14,7 +16,6 @@ from polytheme.concepts.counting import read_concepts
 from polytheme.concepts.pairs import all_pairs
 from polytheme.errors import InputError
 from polytheme.fitting.sample import Sample
-from polytheme.language.vocabulary import Vocabulary
 from polytheme.model.coder import Coder
 from polytheme.model.layers import Layer
 from polytheme.model.scoring import Rule
@@ -30,11 +31,9 @@ def cluster_sample(
     """Give a coder its first clusters: `count` of them, or as many as the sample suggests."""
     _check_enough(sample, count, settings)
     if settings.method == "auto":
-        words = sample.segments.vocabulary()
-        points = replace(sample.points(settings), words=words)
-        partition = cluster_relational(points, count, settings)
-        scorer, blur = fit_scorer(partition, settings), partition.blur * settings.cues
-        return coder.with_layer(with_cues(scorer, sample, words, blur)), partition
+        partition = cluster_relational(sample.points(settings), count, settings)
+        layer = with_cues(fit_scorer(partition, settings), sample, partition.blur, settings)
+        return coder.with_layer(layer), partition
     points = sample.segments.whole_texts(sample.copies)
     if count is None:
         # Most of the other methods need a number, so they take the one that the default finds.
@@ -47,13 +46,15 @@ def cluster_sample(
     return coder.with_layer(Layer(nearest_neighbour_scorer(partition))), partition
 
 
-def with_cues(scorer: Scorer, sample: Sample, words: Vocabulary | None, blur: float) -> Layer:
+def with_cues(scorer: Scorer, sample: Sample, blur: float, settings: Settings) -> Layer:
     """Return a scorer's layer. If its clusters blur, the words that name them count too."""
+    words = sample.segments.vocabulary()
     if not (words and blur and words.stems and scorer.width):
         return Layer(scorer)
     vectors = sample.segments.vectors
     centred, memberships = centre(vectors, vectors), scorer.score(vectors)[0]
-    table = learn_cues(words.vectors, words.uses, centred, memberships, Rule().threshold, blur)
+    members = (memberships * (memberships >= Rule().threshold)).astype(np.float32)
+    table = learn_cues(words.vectors, words.uses, centred, members, blur, settings)
     rows = zip(words.stems, table, strict=True)
     return Layer(scorer, cues={stem: row for stem, row in rows if row.any()})
 

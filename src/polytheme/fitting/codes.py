@@ -41,7 +41,7 @@ def add_codes(
         return codeframe
     before = codeframe.coder
     scorer, blur = _learn(before, entries, sample.points(settings), settings)
-    layer = with_cues(scorer, sample, sample.segments.vocabulary(), blur * settings.cues)
+    layer = with_cues(scorer, sample, blur, settings)
     corrections = dict(before.corrections)
     for column, entry in enumerate(entries, before.width):
         for key in map(text_key, entry.examples):
@@ -89,7 +89,7 @@ def _learn(
         # Halfway to unit length, so that a code whose examples disagree is not drowned.
         scores = centred @ (slopes / np.maximum(np.linalg.norm(slopes, axis=0), 1e-9) ** 0.5)
         claims = np.vstack([examples, unit((targets.T * weights) @ examples)])
-    graph, _ = build_graph(vectors, centred, points.groups, points.copies, points.space)
+    graph = build_graph(points, centred, settings)
     graph += 1e-3 * eye_array(len(vectors))
     step = diags_array(1 / graph.sum(axis=1)) @ graph
     scores += step @ (scores + step @ scores)

@@ -1,7 +1,7 @@
 """One fit, from the rows to a codeframe and their coding."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from polytheme.clustering.points import Partition
@@ -107,7 +107,7 @@ def _search_again(
 ) -> tuple[Coder, C, dict[int, Theme]]:
     """Repeat the first three steps on the texts that have no label, out of `rows` rows."""
     uncoded = corpus.tally(settings)
-    texts, copies = draw(uncoded, replace(settings, documents=False))
+    texts, copies = draw(uncoded, settings)
     sample = Sample(coder.segment(texts, progress), copies)
     represented = rows * int(copies.sum()) // max(uncoded.rows, 1)
     grown = cluster_uncoded(coder, sample, represented, settings)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from polytheme.arrays import group_sums
+from polytheme.clustering.count import DETAIL
 from polytheme.clustering.points import Points
 from polytheme.clustering.prototypes import fit_scorer
 from polytheme.clustering.relational import cluster_relational
@@ -14,8 +15,7 @@ from polytheme.model.coder import Coder
 from polytheme.model.layers import Beyond, Rest, score
 from polytheme.settings import Settings
 
-FEWEST_ROWS, _ROWS_PER_THEME = 3, 4000
-_MANY, _LEFTOVERS_PER_CLUSTER = 2000, 20
+FEWEST_ROWS = 3  # of a theme that is found among leftovers
 
 
 def cluster_uncoded(coder: Coder, sample: Sample, rows: int, settings: Settings) -> Coder:
@@ -43,17 +43,19 @@ def cluster_beyond_codes(
 
 def _cluster(points: Points, count: int | None, settings: Settings) -> Scorer:
     # A regression needs examples of what is not a theme, and leftovers are no fair sample of that.
-    return fit_scorer(cluster_relational(points, count, settings), replace(settings, ridge=False))
+    return fit_scorer(
+        cluster_relational(points, count, settings), replace(settings, ridge_points=np.inf)
+    )
 
 
 def _cohesive_clusters(points: Points, rows: int, threshold: float, settings: Settings) -> Scorer:
     """Cluster leftovers, and keep the clusters that hold together and are not too small."""
     # Among many odds and ends, a theme stands out only if the clusters are small.
-    count = min(len(points) // _LEFTOVERS_PER_CLUSTER, 400) if len(points) > _MANY else None
-    scorer = _cluster(points, count, settings)
+    count = min(len(points) // settings.leftover_size, DETAIL["fine"][1])
+    scorer = _cluster(points, count if count >= 100 else None, settings)
     members, clusters = np.nonzero(scorer.score(points.vectors)[0] >= threshold)
     sizes = np.bincount(clusters, points.copies[members], scorer.width)
     sums = group_sums(points.vectors[members], clusters, points.copies[members], scorer.width)
     mean_cosines = (np.square(sums).sum(axis=1) - sizes) / np.maximum(sizes * (sizes - 1), 1)
-    large = sizes >= max(FEWEST_ROWS, rows / _ROWS_PER_THEME)
+    large = sizes >= max(FEWEST_ROWS, rows / settings.rows_per_theme)
     return replace(scorer, votes=scorer.votes[:, large & (mean_cosines >= points.space.related)])

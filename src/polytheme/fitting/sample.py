@@ -14,11 +14,6 @@ from polytheme.model.coding import Coding
 from polytheme.segments.base import Segments
 from polytheme.settings import Settings
 
-# The other methods hold all pairs or are slow, so they cluster a sample of this size.
-_RIVAL_SAMPLE, _PAPER_SAMPLE = 1000, 4000
-# Statements take much memory, so a sample of long texts ends here.
-_MOST_CHARACTERS, _DOCUMENT_CHARACTERS = 3_000_000, 100_000_000
-
 
 class Tally(NamedTuple):
     """Sorted distinct texts, with their copies. They include all that a sample could take."""
@@ -65,8 +60,8 @@ def draw(tally: Tally, settings: Settings) -> tuple[list[str], Ints]:
     if settings.method == "auto":
         size = int(np.clip(tally.distinct / 5, *settings.sample_sizes))
     else:
-        size = _PAPER_SAMPLE if settings.documents else _RIVAL_SAMPLE
-    characters = _DOCUMENT_CHARACTERS if settings.documents else _MOST_CHARACTERS
+        size = settings.rival_sample_sizes[settings.documents]
+    characters = settings.sample_characters[settings.documents]
     chosen = mark_sample(tally.texts, tally.copies, settings.seed, size, characters)
     return [tally.texts[row] for row in np.flatnonzero(chosen).tolist()], tally.copies[chosen]
 
@@ -84,7 +79,11 @@ def sample_order(texts: Sequence[str], copies: Ints, seed: int) -> Ints:
 
 
 def mark_sample(
-    texts: Sequence[str], copies: Ints, seed: int, size: int, characters: int = _MOST_CHARACTERS
+    texts: Sequence[str],
+    copies: Ints,
+    seed: int,
+    size: int,
+    characters: int = Settings.sample_characters[0],
 ) -> Bools:
     """Mark the first texts in that order, up to a number of texts and of characters."""
     order = sample_order(texts, copies, seed)[:size]

@@ -70,17 +70,17 @@ class Vocabulary:
 
         Alone, a brand or a term of art means little to the encoder, so its statements count too.
         """
-        spellings = (Counter(use.word for use in own) for own in self._uses.values())
-        words = [own.most_common(1)[0][0] for own in spellings]
-        strange = np.array([not self._encoder.reader.knows(word) for word in words])
+        spellings = (Counter(use.word for use in uses) for uses in self._uses.values())
+        words = [counts.most_common(1)[0][0] for counts in spellings]
+        unknown = np.array([not self._encoder.reader.knows(word) for word in words])
         statements, uses = self._analysis.vectors, self.uses
         context = unit(uses.T @ statements / uses.sum(axis=0)[:, None] - statements.mean(axis=0))
-        return unit(self._encoder.encode_words(words) + strange[:, None] * context)
+        return unit(self._encoder.encode_words(words) + unknown[:, None] * context)
 
     @cached_property
     def uses(self) -> csr_array:
         """Statements x stems: 1 where the statement has the stem."""
-        cells = {(use.statement, n) for n, own in enumerate(self._uses.values()) for use in own}
-        places = np.array(sorted(cells), np.int64).reshape(-1, 2).T
+        cells = {(use.statement, n) for n, uses in enumerate(self._uses.values()) for use in uses}
+        indices = np.array(sorted(cells), np.int64).reshape(-1, 2).T
         shape = len(self._analysis.owner), len(self._uses)
-        return csr_array((np.ones(len(cells), np.float32), tuple(places)), shape)
+        return csr_array((np.ones(len(cells), np.float32), tuple(indices)), shape)

@@ -38,6 +38,7 @@ class Entry(NamedTuple):
     action: str = "keep"  # or "drop", "split" or "merge"
     number: int | None = None  # the number of parts to split into, or the id to merge into
     description: str = ""
+    exported: bool = False  # whether its table has the columns of one that Polytheme wrote
 
 
 Codebook: TypeAlias = str | os.PathLike[str] | Mapping[str, object] | Iterable[str | Entry]
@@ -144,6 +145,7 @@ def _entry(header: Sequence[str], name: str, cells: Sequence[str], source: str) 
         action="drop" if verb[1] in ("delete", "remove") else verb[1],
         number=int(verb[2]) if verb[2] else None,
         description=" ".join(by_role["description"]),
+        exported=all(by_role[role] for role in ("id", "parent", "action")),
     )
 
 

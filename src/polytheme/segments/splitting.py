@@ -10,19 +10,16 @@ from polytheme.settings import Settings
 
 # A text of more tokens than this is never taken as a whole.
 LONG_TEXT = 80
-_SPLIT_MARGIN = 0.03
-_MOST_STATEMENTS = 20_000
-_COMPARED, _SUPPORTERS = 5_000, 10
 
 
 def choose_points(analysis: Analysis, copies: Ints, settings: Settings) -> Points:
     """Return one point for each text that stays whole, and one for each statement of the rest."""
     sizes = np.bincount(analysis.owner, minlength=len(copies))
     long = analysis.text_tokens > LONG_TEXT
-    split = long | _splits_well(analysis, sizes > 0, ~long & (sizes > 1))
+    split = long | _splits_well(analysis, sizes > 0, ~long & (sizes > 1), settings)
     whole = np.flatnonzero((sizes > 0) & ~split)
     parts = np.random.default_rng(settings.seed).permutation(np.flatnonzero(split[analysis.owner]))
-    parts = parts[:_MOST_STATEMENTS]
+    parts = parts[: settings.sample_sizes[1]]
     return Points(
         np.vstack([analysis.text_vectors[whole], analysis.vectors[parts]]),
         np.concatenate([-1 - whole, analysis.sentence[parts]]).astype(np.int32),
@@ -30,20 +27,21 @@ def choose_points(analysis: Analysis, copies: Ints, settings: Settings) -> Point
     )
 
 
-def _splits_well(analysis: Analysis, corpus: Bools, candidates: Bools) -> Bools:
-    """Find the texts whose statements are as like other people's whole texts as they are.
+def _splits_well(analysis: Analysis, corpus: Bools, candidates: Bools, settings: Settings) -> Bools:
+    """Mark the texts whose statements could each be somebody's whole answer.
 
-    "I ordered a card, when will it come?" fails: nobody writes just one half of that.
+    That is so if the statements' nearest texts are about as near as the whole text's are.
+    "I ordered a card, when will it come?" stays whole, since nobody writes just one half of it.
     """
     if not candidates.any():
         return candidates
     others = np.flatnonzero(corpus).astype(np.int32)
-    others = others[:: 1 + len(others) // _COMPARED]
+    others = others[:: 1 + len(others) // settings.small_sizes[-1]]
     plain = analysis.text_vectors[others]
     centred = centre(plain, plain)
-    count = min(neighbour_count(len(others)), _SUPPORTERS)
+    count = min(neighbour_count(len(others)), 10)
 
-    def support(vectors: Floats, owners: Ints) -> Floats:
+    def density(vectors: Floats, owners: Ints) -> Floats:
         _, cosines = nearest(
             centre(vectors, plain), centred, count, owners.astype(np.int32), others
         )
@@ -51,6 +49,6 @@ def _splits_well(analysis: Analysis, corpus: Bools, candidates: Bools) -> Bools:
         return np.bincount(owners, cosines.mean(axis=1), len(corpus)) / sizes
 
     parts = candidates[analysis.owner]
-    apart = support(analysis.vectors[parts], analysis.owner[parts])
-    together = support(analysis.text_vectors[candidates], np.flatnonzero(candidates))
-    return candidates & (apart > together - _SPLIT_MARGIN)
+    apart = density(analysis.vectors[parts], analysis.owner[parts])
+    together = density(analysis.text_vectors[candidates], np.flatnonzero(candidates))
+    return candidates & (apart > together - settings.split_margin)

@@ -1,0 +1,34 @@
+"""Agreement with human coders on real feedback. It runs only where the public sets are at hand."""
+
+import json
+import os
+import random
+from pathlib import Path
+
+import pytest
+
+import polytheme as pt
+
+DATA = Path(os.environ.get("POLYTHEME_DATA", Path(__file__).parents[2] / "shared" / "data"))
+pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the public sets are not here")
+
+
+def labelled(name, size=1000):
+    rows = map(json.loads, (DATA / f"{name}.jsonl").read_bytes().splitlines())
+    rows = random.Random(0).sample([row for row in rows if row["labels"]], size)
+    return [row["text"] for row in rows], [row["labels"] for row in rows]
+
+
+# Each floor is about 0.06 under the measured figure, to allow for other processors.
+@pytest.mark.parametrize(
+    ("name", "floor"),
+    [
+        ("multi_sad_stressors", 0.35),
+        ("multi_oats_hotels", 0.33),
+        ("multi_anes_important_issues", 0.57),
+        ("single_stackoverflow", 0.7),
+    ],
+)
+def test_default_themes_agree_with_human_coders(name, floor):
+    texts, codes = labelled(name)
+    assert pt.metrics.kappa(codes, pt.find_themes(texts).labels) > floor
