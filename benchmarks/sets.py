@@ -52,12 +52,14 @@ def records(data: Path, name: str) -> list[dict]:
     return [json.loads(line) for line in (data / f"{name}.jsonl").read_bytes().splitlines()]
 
 
-def labelled(data: Path, name: str) -> tuple[list[str], list[list[str]]]:
+def labelled(data: Path, name: str, shuffled: bool = False) -> tuple[list[str], list[list[str]]]:
     """Return a set's texts and their codes. A feedback set gives 1,500 rows that have a code."""
     rows = records(data, name)
     if name in FEEDBACK:
         rows = [row for row in rows if row["labels"]]
         rows = random.Random(0).sample(rows, min(len(rows), FEEDBACK_ROWS))
+    elif shuffled:
+        random.Random(0).shuffle(rows)
     return [row["text"] for row in rows], [row["labels"] for row in rows]
 
 

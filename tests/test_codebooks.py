@@ -109,7 +109,7 @@ def test_a_codebook_works_with_a_handful_of_texts(texts):
     assert [theme.count for theme in result.themes] == [sum("battery" in t for t in texts), 0]
 
 
-OWN = [Entry("Price", ("too dear", "cheap")), Entry("Staff")]
+OWN = [Entry("Price", ("too dear", "cheap")), Entry("Staff", ())]
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,11 @@ OWN = [Entry("Price", ("too dear", "cheap")), Entry("Staff")]
         ("a.csv", "Price\nStaff\n", [Entry("Price"), Entry("Staff")]),
         ("a.csv", "Price\nCode\n", [Entry("Price"), Entry("Code")]),
         ("a.txt", "Themes\nPrice, value\n", [Entry("Price, value")]),
-        ("a.csv", "id,name,action\n3.0,'=A,Merge into 4\n", [Entry("=A", (), 3, None, "merge", 4)]),
+        (
+            "a.csv",
+            "id,name,action\n3.0,'=A,Merge into 4\n",
+            [Entry("=A", None, 3, None, "merge", 4)],
+        ),
     ],
 )
 def test_a_codebook_is_read_as_people_type_it(name, content, expected, tmp_path):

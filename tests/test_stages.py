@@ -21,7 +21,8 @@ from polytheme.clustering.prototypes import fit_scorer
 from polytheme.clustering.relational import cluster_relational
 from polytheme.clustering.ridge import ridge
 from polytheme.clustering.scorer import Scorer
-from polytheme.model.layers import Beyond, Layer, Rest, score
+from polytheme.model.layers import Layer, Rest, score
+from polytheme.model.old_formats import Beyond
 from polytheme.settings import Settings
 
 SEEDS = st.integers(0, 10_000)

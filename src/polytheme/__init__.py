@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from polytheme.concepts.index import ConceptIndex
     from polytheme.concepts.matches import Match
     from polytheme.encoding.memory import remembering
+    from polytheme.findings.reliability import Reliability
     from polytheme.model.theme import Net, Theme
     from polytheme.result.coded_rows import Evidence
     from polytheme.similarity.compare import compare, compare_all
@@ -46,6 +47,7 @@ __all__ = [
     "Net",
     "OutputError",
     "PolythemeError",
+    "Reliability",
     "Result",
     "Summary",
     "Theme",
@@ -61,7 +63,7 @@ __all__ = [
     "remembering",
     "summarize",
 ]
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # These load on first use, so that importing the package and `--help` stay quick.
 _HOMES = {
@@ -71,6 +73,7 @@ _HOMES = {
     "Mined": "summaries.results",
     "Model": "api.model",
     "Net": "model.theme",
+    "Reliability": "findings.reliability",
     "Result": "api.model",
     "Summary": "summaries.results",
     "Theme": "model.theme",

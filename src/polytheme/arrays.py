@@ -47,3 +47,23 @@ def group_sums(rows: Floats, groups: Ints, weights: Floats | Ints, count: int) -
 def runs(starts: Ints, sizes: Ints) -> Ints:
     """Return the numbers of several ranges, one range after the other."""
     return np.asarray(np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum()))
+
+
+def group_max(table: Floats, rows: Ints, sizes: Ints) -> Floats:
+    """Return the highest values in each run of `rows` of a table, or zeros for an empty run."""
+    # Longest runs first, so that each step works on one slice. That is far quicker than `reduceat`.
+    order = np.argsort(-sizes, kind="stable")
+    starts, longer = (np.cumsum(sizes) - sizes)[order], len(sizes) - np.cumsum(np.bincount(sizes))
+    highest = np.zeros((len(sizes), table.shape[1]), table.dtype)
+    for depth, count in enumerate(longer[:-1].tolist()):
+        values = table[rows[starts[:count] + depth]]
+        highest[:count] = np.maximum(highest[:count], values, out=values) if depth else values
+    return highest[np.argsort(order)]
+
+
+def distinct_rows(vectors: Floats) -> tuple[Ints, Ints]:
+    """Return where each distinct row first stands, in order of their bytes, and which each is."""
+    # Adding 0 turns -0.0 into 0.0, so that equal vectors have equal bytes.
+    as_bytes = np.ascontiguousarray(vectors + 0).view(f"V{vectors.shape[1] * vectors.itemsize}")
+    _, first, twin = np.unique(as_bytes.ravel(), return_index=True, return_inverse=True)
+    return first, twin

@@ -1,6 +1,7 @@
 """Find themes: in texts, in whole documents, or in files on Dask's workers."""
 
 import os
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,11 @@ from polytheme.choices import MOST_THEMES
 from polytheme.editing.matching import descends, model_beside
 from polytheme.editing.revise import revise
 from polytheme.encoding.encoder import EncoderChoice
-from polytheme.errors import check_count
+from polytheme.errors import InputError, check_count
 from polytheme.fitting.corpus import LocalCorpus
 from polytheme.fitting.fit import fit
 from polytheme.progress import Progress, silent
-from polytheme.reading.codebook import Codebook, Entry, read_codebook
+from polytheme.reading.codebook import Codebook, Entry, joined, read_codebook
 from polytheme.reading.values import read_rows
 from polytheme.settings import Settings
 from polytheme.workers.corpora import corpus_of
@@ -33,6 +34,7 @@ def find_themes(
     method: str = "auto",
     encoder: EncoderChoice = None,
     codebook: Codebook | None = None,
+    only_codes: bool = False,
     language: str = "auto",
     client: Any = None,
     progress: Progress = silent,
@@ -47,7 +49,8 @@ def find_themes(
         by: "objects", "properties" or "behaviours", for themes of that aspect alone.
         method: "auto", or FRECCA or one of its rivals; see the manual.
         encoder: A BERT-layout model's name or folder, or an object with `encode`.
-        codebook: Themes to code to: a file, a list of names, or a dict of names to examples.
+        codebook: Themes to code to: a file, a data frame, names, or a dict of names to examples.
+        only_codes: Propose no themes for what the codebook does not cover.
         language: "auto", "english" or "other".
         client: A Dask client, whose workers code the texts that are not in the sample.
         progress: Called with a stage's name, the steps done and the steps in all.
@@ -56,6 +59,8 @@ def find_themes(
     settings = Settings(seed, detail, by, method, language)
     corpus = corpus_of(read_rows(texts), client)
     entries = [] if codebook is None else read_codebook(codebook)
+    if only_codes and not entries:
+        raise InputError("To use only your own codes, give them with codebook= or --codebook.")
     if any(entry.id is not None for entry in entries):
         # It may be an edit of the model beside it, or of the one that these texts give.
         codeframe = model_beside(codebook, entries, encoder)
@@ -63,7 +68,19 @@ def find_themes(
         if descends(entries, codeframe):
             revised = Model(revise(codeframe, entries, corpus.rows, seed))
             return revised.assign(corpus.rows, progress=progress, client=client).refitted()
-    return _find(corpus, n_themes, entries, encoder, settings, progress)
+        if any(entry.exported for entry in entries):
+            message = (
+                "The codebook is no edit of these texts' themes, so its codes are learnt afresh."
+            )
+            warnings.warn(message, stacklevel=2)
+    return _find(
+        corpus,
+        len(joined(entries)) if only_codes else n_themes,
+        entries,
+        encoder,
+        settings,
+        progress,
+    )
 
 
 def cluster_documents(

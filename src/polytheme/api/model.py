@@ -12,7 +12,10 @@ from polytheme.editing.correct import correct
 from polytheme.editing.split import split
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import InputError
-from polytheme.model.codeframe import Codeframe
+from polytheme.findings import study
+from polytheme.findings.audits import audit_labels
+from polytheme.findings.reliability import Reliability
+from polytheme.model.codeframe import Codeframe, ThemeKey, ThemeKeys
 from polytheme.model.file import read_model, write_model
 from polytheme.model.theme import Net, Theme
 from polytheme.progress import Progress, silent
@@ -24,9 +27,13 @@ from polytheme.writing import write_whole
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """Themes and the means to find them in new texts. An edit returns a new model."""
+    """Themes and the means to find them in new texts. An edit returns a new model.
+
+    A theme's name can stand wherever its id can.
+    """
 
     codeframe: Codeframe
+    _coded: "Result | None" = None  # the corpus of `correct`, which is nearly always assigned next
 
     @property
     def themes(self) -> tuple[Theme, ...]:
@@ -47,35 +54,47 @@ class Model:
         self, texts: Iterable[object], *, progress: Progress = silent, client: Any = None
     ) -> "Result":
         """Code texts. A text's result does not depend on the texts beside it."""
-        corpus = corpus_of(read_rows(texts), client).coded(self.codeframe.coder, progress)
+        rows = read_rows(texts)
+        if self._coded and self._coded.rows.distinct == rows.distinct:
+            return Result(self.codeframe, rows, self._coded.coding)
+        corpus = corpus_of(rows, client).coded(self.codeframe.coder, progress)
         return Result.of(self.codeframe, corpus)
 
-    def rename(self, id: int, name: str) -> "Model":
+    def rename(self, id: ThemeKey, name: str) -> "Model":
         """Give a theme another name."""
         return Model(regroup.rename(self.codeframe, id, name))
 
-    def drop(self, id: int) -> "Model":
+    def drop(self, id: ThemeKey) -> "Model":
         """Remove a theme. The other themes code as before."""
         return Model(regroup.drop(self.codeframe, id))
 
-    def merge(self, ids: Iterable[int]) -> "Model":
+    def merge(self, ids: ThemeKeys) -> "Model":
         """Join themes under the first one's id and name. A row has it if it had any of them."""
         return Model(regroup.merge(self.codeframe, ids))
 
-    def group(self, ids: Iterable[int], name: str | None) -> "Model":
+    def group(self, ids: ThemeKeys, name: str | None) -> "Model":
         """Put themes under a parent, in which a row counts once. None takes them out again."""
         return Model(self.codeframe.grouping(ids, name))
 
-    def split(self, id: int, texts: Iterable[object], n_themes: int = 2) -> "Model":
+    def split(self, id: ThemeKey, texts: Iterable[object], n_themes: int = 2) -> "Model":
         """Replace a theme with new ones that share out its rows, and count all on these texts."""
         return Model(split(self.codeframe, id, read_rows(texts), n_themes))
 
-    def correct(self, corrections: Mapping[str, Iterable[int]]) -> "Model":
-        """Give texts exactly these themes, from now on. Texts like them follow."""
+    def correct(
+        self, corrections: Mapping[str, ThemeKeys], texts: Iterable[object] | None = None
+    ) -> "Model":
+        """Give checked texts exactly these themes, and learn from them and all earlier checks.
+
+        With the corpus as `texts`, the new model's counts and quotes are taken from it.
+        """
         if not isinstance(corrections, Mapping):
             raise InputError("correct takes a dict from each text to the ids of its themes.")
         themes = zip(read_rows([*corrections]).texts, corrections.values(), strict=True)
-        return Model(correct(self.codeframe, dict(themes)))
+        model = Model(correct(self.codeframe, dict(themes)))
+        if texts is None:
+            return model
+        result = model.assign(texts).refitted()
+        return Model(result.codeframe, result)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as one file, whole or not at all."""
@@ -92,6 +111,14 @@ class Result(CodedRows):
     def model(self) -> Model:
         """The model, which can be edited, saved, and applied to other texts."""
         return Model(self.codeframe)
+
+    def reliability(self, labels: Iterable[ThemeKeys | None] | None = None) -> Reliability:
+        """Measure the agreement with the randomly checked answers, or with a person's `labels`.
+
+        `labels` has the ids or names of each row's themes, or None where no one coded the row.
+        """
+        audit = None if labels is None else audit_labels(self, labels)
+        return study(self, question="", audit=audit).reliability
 
     def _repr_html_(self) -> str:
         from polytheme.output.pages import notebook_html  # slow to import, and only notebooks ask

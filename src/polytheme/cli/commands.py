@@ -54,6 +54,7 @@ _similarity = click.option(
 @shared.detail
 @shared.breakdowns
 @shared.edits
+@click.option("--only-codes", is_flag=True, help="Propose no themes beside your codebook's.")
 @click.option("--by", type=one_of(ASPECTS), help="Find themes of one aspect alone.")
 @click.option("--method", type=one_of(METHODS), default="auto", help="The clustering method.")
 @shared.language
@@ -199,6 +200,8 @@ def compare(a: str, b: str, as_json: bool, **settings: Any) -> None:
 @main.command()
 @shared.files
 @click.option("--labels", metavar="COLUMN", required=True, help="The column of known labels.")
+@click.option("--model", metavar="MODEL", type=PATH, help="Score this model's themes.")
+@click.option("--codebook", metavar="FILE", type=PATH, help="Score the coding to this codebook.")
 @click.option("--documents", is_flag=True, help="Cluster the texts as whole documents.")
 @click.option(
     "--method",
@@ -210,13 +213,16 @@ def compare(a: str, b: str, as_json: bool, **settings: Any) -> None:
 @_similarity
 @_count
 @shared.seed
-def evaluate(labels: str, **options: Any) -> None:
-    """Score clustering methods against known labels.
+def evaluate(labels: str, model: Path | None, codebook: Path | None, **options: Any) -> None:
+    """Score a model, a codebook or clustering methods against known labels.
 
     \b
     Example:
+      polytheme evaluate coded.csv --labels topic --model results
       polytheme evaluate coded.csv --labels topic --method auto --method frecca --out scores
     """
-    from polytheme.cli.lookups import run_evaluate
+    from polytheme.cli.scoring_commands import run_agreement, run_evaluate
 
-    run_evaluate(labels, options)
+    if model or codebook:
+        return run_agreement(labels, model, codebook, options)
+    return run_evaluate(labels, options)

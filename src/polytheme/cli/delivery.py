@@ -17,12 +17,15 @@ from polytheme.findings.variables import check_weights
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import write_model
 from polytheme.model.theme import count_rows
+from polytheme.output.check_csv import write_check
 from polytheme.output.codebook_csv import write_codebook
-from polytheme.output.folder import CODEBOOK, CODED, REPORT, WORKBOOK, Folder, as_writer
+from polytheme.output.folder import CHECK, CODEBOOK, CODED, REPORT, WORKBOOK, Folder, as_writer
 from polytheme.output.records import to_json, write_coded
 from polytheme.output.terminal import listing
 from polytheme.reading.columns import read_dates, read_groups, read_numbers
 from polytheme.reading.table import Table
+from polytheme.result.checking import checked_keys
+from polytheme.result.coded_rows import CodedRows
 from polytheme.result.waves import new_themes
 from polytheme.safe import printable
 from polytheme.writing import Writer, write_whole
@@ -59,7 +62,9 @@ class Breakdowns:
         }
 
 
-def code_questions(job: Job, tasks: Mapping[int, Task], breakdowns: Breakdowns) -> None:
+def code_questions(
+    job: Job, tasks: Mapping[int, Task], breakdowns: Breakdowns, check: int | None
+) -> None:
     """Run each text column's task. Nothing is written or printed until all have succeeded."""
     table, several = job.input.table, len(tasks) > 1
     columns = breakdowns.read(table)
@@ -78,7 +83,9 @@ def code_questions(job: Job, tasks: Mapping[int, Task], breakdowns: Breakdowns) 
             writers = _writers(
                 table, studies[-1], replace(codeframe, question=codeframe.question or question)
             )
-            planned, copies = folder.plan(writers, outcome.run, outcome.keep)
+            check_writer, goal = _to_check(outcome.result, folder, check)
+            writers |= {CHECK: check_writer} if goal else {}
+            planned, copies = folder.plan(writers, {**outcome.run, "to check": goal}, outcome.keep)
             files |= planned
             written.append((folder, [*writers], copies))
     if files:
@@ -95,6 +102,22 @@ def code_questions(job: Job, tasks: Mapping[int, Task], breakdowns: Breakdowns) 
                 f"== {printable(question_study.wording or question_study.question)}\n\n" * several
             )
             show(title + listing(question_study, job.width) + "\n" * several)
+
+
+def _to_check(result: CodedRows, folder: Folder, count: int | None) -> tuple[Writer, int]:
+    """Return a writer of the answers left to check, and how many are then checked in all.
+
+    Once there is such a file, each run writes it anew. Its old themes would pass for corrections.
+    """
+    done = len(checked_keys(result.codeframe.checks))
+    goal = done + count if count else folder.record.get("to check", 0)
+    rows = result.to_check(goal - done) if goal > done else []
+    if rows:
+        notice(
+            f"To check {len(rows):,} answers: in {folder.path / CHECK}, put their themes right, "
+            "write x under 'checked', save, and run this again."
+        )
+    return partial(write_check, result=result, rows=rows), goal
 
 
 def _folders(job: Job, places: Sequence[int]) -> dict[int, Folder | None]:
@@ -157,6 +180,9 @@ def _writers(table: Table, found: Study, codeframe: Codeframe) -> dict[str, Writ
     from polytheme.output.pages import themes_page
     from polytheme.output.workbook import write_workbook
 
+    # The model keeps its fitted counts, for the next wave. Its quotes become those of this run.
+    pairs = zip(codeframe.themes, found.result.themes, strict=True)
+    codeframe = replace(codeframe, themes=tuple(replace(t, examples=r.examples) for t, r in pairs))
     return {
         REPORT: lambda path: as_writer(themes_page(found))(path),
         WORKBOOK: partial(write_workbook, table=table, study=found),

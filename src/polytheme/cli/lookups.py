@@ -1,19 +1,16 @@
-"""Run `similar`, `summarize`, `mine` and `evaluate`."""
+"""Run `similar`, `summarize` and `mine`."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from polytheme.choices import DOCUMENT_METHODS, METHODS
 from polytheme.cli.console import notice, show
 from polytheme.cli.job import open_job
 from polytheme.cli.options import FILES, take
 from polytheme.errors import IndexFileError, InputError
 from polytheme.output import citations
-from polytheme.output.folder import CHARTS, REPORT, SCORES, SUMMARY
+from polytheme.output.folder import REPORT, SUMMARY
 from polytheme.plurals import plural
-from polytheme.reading.columns import read_codes
 from polytheme.reading.inputs import read_input
 from polytheme.reading.table import cell_text
 
@@ -99,18 +96,3 @@ def run_mine(query: str, known: Sequence[Path], options: dict[str, Any]) -> None
         show(citations.mining_json(mined, sources))
     else:
         show(citations.mining_listing(mined, sources, job.width))
-
-
-def run_evaluate(labels: str, options: dict[str, Any]) -> None:
-    """Score methods against a column of labels."""
-    from polytheme.evaluation import evaluate
-    from polytheme.output.scores import score_charts, score_table
-
-    methods = list(dict.fromkeys(options.pop("methods")))
-    options["documents"] |= any(method not in METHODS for method in methods)
-    methods = methods or [*(DOCUMENT_METHODS if options["documents"] else METHODS)]
-    with open_job(**take(options, *FILES), remember=False, others=[labels]) as job:
-        texts, codes = job.texts(job.only_question()), read_codes(job.input.table, labels)
-        scores = evaluate(texts, codes, methods, job.progress, **options)
-        job.write({SCORES: json.dumps(scores, indent=2), CHARTS: score_charts(scores)})
-    show(json.dumps(scores) if job.as_json else score_table(scores))

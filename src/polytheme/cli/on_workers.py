@@ -18,16 +18,17 @@ from polytheme.errors import InputError
 from polytheme.model.file import write_model
 from polytheme.output.codebook_csv import write_codebook
 from polytheme.output.folder import CODEBOOK, PARTITIONS, Folder, model_file
-from polytheme.output.terminal import model_listing
+from polytheme.output.terminal import UNMEASURED, model_listing
 from polytheme.workers.client import connected
 from polytheme.writing import Writer, write_whole
 
 
 def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any]) -> None:
     """Write coded partitions, the model and its codebook, and list the themes."""
-    files, others = take(options, *FILES), take(options, *BREAKDOWNS, *EDITS)
+    files, others = take(options, *FILES), take(options, *BREAKDOWNS, *EDITS, "only_codes")
     if unfit := [name for name, value in {**others, "sheet": files["sheet"]}.items() if value]:
-        raise InputError(f"--{unfit[0]} does not work with --cluster. Use it on a sample of rows.")
+        option = unfit[0].replace("_", "-")
+        raise InputError(f"--{option} does not work with --cluster. Use it on a sample of rows.")
     if files["out"] is None or len(files["text"]) > 1:
         raise InputError("--cluster needs --out, and codes one column. Give --out and one --text.")
     given = None if model_path is None else load(model_file(model_path), options["encoder"])
@@ -47,6 +48,8 @@ def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any
             **options,
         ).codeframe
     saved = replace(given.codeframe, question=counted.question) if given else counted
+    if given:  # the model's quotes are from another wave, and these rows stay on the workers
+        counted = replace(counted, themes=tuple(replace(t, examples=()) for t in counted.themes))
     writers: dict[str, Writer] = {
         CODEBOOK: partial(write_codebook, codeframe=counted),
         MODEL_FILE: partial(write_model, codeframe=saved),
@@ -58,6 +61,7 @@ def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any
     if files["as_json"]:
         themes = [asdict(theme) for theme in counted.themes]
         head = {"question": counted.question, "answers": counted.answers, "coded": str(target)}
-        show(json.dumps({**head, "themes": themes}))
+        unmeasured = {"checked": 0, "kappa": None, "text": UNMEASURED}
+        show(json.dumps({**head, "themes": themes, "reliability": unmeasured}))
     else:
         show(model_listing(counted, shutil.get_terminal_size((120, 0)).columns))

@@ -65,5 +65,6 @@ BREAKDOWNS = ("group", "date", "score", "weight")
 edits = _together(
     click.option("--codebook", metavar="FILE", type=PATH, help="An edited codebook, or your own."),
     click.option("--corrections", metavar="FILE", type=PATH, help="Answers with the right themes."),
+    click.option("--check", metavar="N", type=click.IntRange(1), help="List N answers to check."),
 )
-EDITS = ("codebook", "corrections")
+EDITS = ("codebook", "corrections", "check")

@@ -14,7 +14,7 @@ from polytheme.editing.revise import revise
 from polytheme.errors import InputError
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model
-from polytheme.output.folder import CODEBOOK, CODED, WORKBOOK, Folder, digest
+from polytheme.output.folder import CHECK, CODEBOOK, CODED, WORKBOOK, Folder, digest
 from polytheme.plurals import plural
 from polytheme.progress import Progress
 from polytheme.reading.codebook import Entry, read_codebook
@@ -61,7 +61,7 @@ def carry_on(
         # the old themes, so reading it again would undo what the model learned from it.
         if run["corrections"] == folder.record.get("corrections"):
             corrections = []
-        corrections += [path for name in (CODED, WORKBOOK) if (path := folder.edited(name))]
+        corrections += [path for name in (CODED, WORKBOOK, CHECK) if (path := folder.edited(name))]
         run["settings"] = folder.record.get("settings")
         if run["codebook"] in (None, folder.record.get("codebook")):
             entries = read_codebook(path) if (path := folder.edited(CODEBOOK)) else []
@@ -102,7 +102,7 @@ def _earlier_model(
         return model
     if run["codebook"] not in (None, record.get("codebook")):
         return None
-    names = (MODEL_FILE, CODEBOOK, CODED, WORKBOOK)
+    names = (MODEL_FILE, CODEBOOK, CODED, WORKBOOK, CHECK)
     if record.get("settings") == run["settings"] and (
         record.get("edited") or any(map(folder.edited, names))
     ):
@@ -124,5 +124,5 @@ def _corrected(
                 "Make them agree."
             )
         corrections |= in_file
-        notice(f"{path.name}: {plural(len(in_file), 'corrected answer')}")
+        notice(f"{path.name}: {plural(len(in_file), 'answer')} corrected or confirmed")
     return correct(model, corrections) if corrections else model

@@ -26,13 +26,15 @@ from polytheme.reading.values import Rows
 def _coding(options: dict[str, Any], **reading: Any) -> Iterator[tuple[Job, dict[int, Task]]]:
     """Open the job, let the caller give each question a task, and run them."""
     breakdowns, edits = Breakdowns(**take(options, *BREAKDOWNS)), take(options, *EDITS)
+    if (check := edits.pop("check")) and options["out"] is None:
+        raise InputError("--check writes check.csv beside the results. Add --out.")
     paths = [path for path in edits.values() if path]
     with open_job(**take(options, *FILES), edits=paths, others=breakdowns.names, **reading) as job:
         tasks: dict[int, Task] = {}
         yield job, tasks
         edited = _edited_questions(job, tasks, edits, options["encoder"])
         tasks = {n: task._replace(**edits) if n in edited else task for n, task in tasks.items()}
-        code_questions(job, tasks, breakdowns)
+        code_questions(job, tasks, breakdowns, check)
 
 
 def _edited_questions(
@@ -53,10 +55,13 @@ def _edited_questions(
 
 def run_themes(options: dict[str, Any]) -> None:
     """Find each question's themes."""
+    only_codes = options.pop("only_codes")
     with _coding(options) as (job, tasks):
 
         def start(texts: Rows, entries: Sequence[Entry] | None) -> Result:
-            return find_themes(texts, codebook=entries, progress=job.progress, **options)
+            return find_themes(
+                texts, codebook=entries, only_codes=only_codes, progress=job.progress, **options
+            )
 
         tasks |= dict.fromkeys(job.input.questions, Task(options, start))
 

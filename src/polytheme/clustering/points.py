@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polytheme.arrays import Bools, Floats, Ints
+from polytheme.arrays import Bools, Floats, Ints, distinct_rows
 
 
 class Space(NamedTuple):
@@ -49,9 +49,7 @@ class Points:
         """Join the points that have the same vector, and add up their copies."""
         if not len(self):
             return self
-        # Adding 0 turns -0.0 into 0.0, so that equal vectors have equal bytes.
-        as_bytes = np.ascontiguousarray(self.vectors + 0).view(f"V{self.vectors[0].nbytes}")
-        _, first, twin = np.unique(as_bytes.ravel(), return_index=True, return_inverse=True)
+        first, twin = distinct_rows(self.vectors)
         return replace(self.only(first), copies=np.bincount(twin, self.copies).astype(np.int64))
 
     @property

@@ -6,9 +6,20 @@ from threadpoolctl import threadpool_limits
 from polytheme.arrays import Floats
 
 
-def ridge(inputs: Floats, targets: Floats, weights: Floats | None = None) -> Floats:
-    """Return inputs' columns x targets' columns of coefficients, with a penalty of 1."""
-    weighted = inputs if weights is None else inputs * weights[:, None]
+def ridge(inputs: Floats, targets: Floats, penalty: float = 1) -> Floats:
+    """Return inputs' columns x targets' columns of coefficients."""
     # Threads change the order of sums, and so the last bits of the result.
     with threadpool_limits(1):
-        return np.linalg.solve(weighted.T @ inputs + np.eye(inputs.shape[1]), weighted.T @ targets)
+        return _solve(inputs, inputs.T @ targets, penalty)
+
+
+def ridge_operator(inputs: Floats, penalty: float) -> Floats:
+    """Return the matrix that turns any targets into their coefficients."""
+    # With fewer rows than columns, the dual form gives the same matrix from a smaller system.
+    if len(inputs) < inputs.shape[1]:
+        return _solve(inputs.T, inputs, penalty).T
+    return _solve(inputs, inputs.T, penalty)
+
+
+def _solve(inputs: Floats, right: Floats, penalty: float) -> Floats:
+    return np.linalg.solve(inputs.T @ inputs + penalty * np.eye(inputs.shape[1]), right)

@@ -1,59 +1,55 @@
-"""Take a user's corrections of single texts, and teach them to the texts that are like them."""
+"""Take checked answers: texts whose themes a person has confirmed or corrected."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from polytheme.arrays import Floats
-from polytheme.clustering.scorer import Scorer
-from polytheme.model.codeframe import Codeframe
-from polytheme.model.coder import Coder
+from polytheme.errors import InputError
+from polytheme.fitting.relearn import relearn
+from polytheme.fitting.teach import with_checks
+from polytheme.model.codeframe import Codeframe, ThemeKeys
 from polytheme.model.corrected import Correction, text_key
-from polytheme.model.layers import Lessons, score
+from polytheme.model.teaching import PICKED, UNPICKED
 
-# A lesson reaches the statements whose cosine to it is above this.
-_LESSON_REACH = 0.72
-
-
-def correct(codeframe: Codeframe, themes: Mapping[str, Iterable[int]]) -> Codeframe:
-    """Give each text the themes with these ids, and no other."""
-    coder, clusters = codeframe.coder, codeframe.clusters
-    wanted = {text: {codeframe.place(id) for id in ids} for text, ids in themes.items()}
-    texts = sorted(text for text in wanted if text.strip() and clusters)
-    segments = coder.segment(texts)
-    coding = coder.score(segments)
-    had = (coder.corrected(texts, coding).texts >= coder.rule.threshold).toarray()
-    shown = coding.segment_evidence(segments)
-    corrections, vectors, votes = dict(coder.corrections), [], []
-    for row, text in enumerate(texts):
-        # Of a merged theme's clusters, the one that the text has already stays.
-        given = [max(clusters[n], key=lambda column: had[row, column]) for n in wanted[text]]
-        denied = [c for n, others in enumerate(clusters) if n not in wanted[text] for c in others]
-        corrections[text_key(text)] = Correction(tuple(sorted(given)), tuple(denied))
-        if len(rows := np.flatnonzero(segments.owner == row)):
-            vectors.append(np.vstack([segments.text_vectors[row], segments.vectors[rows]]))
-            added = [c for c in given if not had[row, c]]
-            votes.append(_lessons(coder, vectors[-1], shown[rows].toarray(), added, denied))
-    taught = replace(coder, corrections=corrections)
-    table = np.vstack([np.zeros((0, coder.width), np.float32), *votes])
-    if not table.any():
-        return replace(codeframe, coder=taught)
-    used, columns = table.any(axis=1), np.flatnonzero(table.any(axis=0))
-    lessons = Scorer(np.vstack(vectors)[used], table[used][:, columns], floor=_LESSON_REACH)
-    return replace(codeframe, coder=taught.with_layer(Lessons(lessons, tuple(columns.tolist()))))
+MOST_CHECKS = 20_000
 
 
-def _lessons(
-    coder: Coder, vectors: Floats, evidence: Floats, added: Sequence[int], denied: Sequence[int]
-) -> Floats:
-    """Return votes for a whole text's vector, and then for those of its statements."""
-    memberships = score(coder.layers, vectors)[0]
-    memberships[1:] = np.maximum(memberships[1:], evidence)  # a cue may have given the label
-    votes = np.zeros(memberships.shape, np.float32)
-    votes[:, denied] -= memberships[:, denied] >= coder.rule.threshold
-    # A missed theme most likely lies in a statement that was misread, or else had no theme.
-    kept = np.delete(memberships, denied, axis=1).max(axis=1, initial=0)
-    for column in added:
-        votes[[0, 1 + (memberships[1:, column] - kept[1:]).argmax()], column] = 1
-    return votes
+def correct(codeframe: Codeframe, themes: Mapping[str, ThemeKeys]) -> Codeframe:
+    """Give each text these themes and no other, and learn from all the checks so far."""
+    wanted = {text: {*codeframe.places(keys)} for text, keys in themes.items() if text.strip()}
+    if not wanted or not codeframe.themes:
+        return codeframe
+    corrections: dict[str, Correction] = {}
+    every = {column for columns in codeframe.clusters for column in columns}
+    for text, places in wanted.items():
+        given = sorted(column for place in places for column in codeframe.clusters[place])
+        denied = sorted(every - {*given})
+        correction = Correction(tuple(given), tuple(denied))
+        if corrections.setdefault(text_key(text), correction) != correction:
+            raise InputError(
+                f"The answer {text[:80]!r} is given twice with different themes, and differs only "
+                "in its spacing. Copies of an answer share their themes: make them agree."
+            )
+    if (
+        count := len({*corrections, *(codeframe.checks.keys if codeframe.checks else ())})
+    ) > MOST_CHECKS:
+        raise InputError(
+            f"That makes {count:,} checked answers, and a model learns from up to {MOST_CHECKS:,}. "
+            "Pass a random sample of them."
+        )
+    origin = PICKED if _looks_picked(codeframe, wanted) else UNPICKED
+    coder = replace(codeframe.coder, corrections={**codeframe.coder.corrections, **corrections})
+    return relearn(with_checks(replace(codeframe, coder=coder), [*wanted], origin))
+
+
+def _looks_picked(codeframe: Codeframe, wanted: Mapping[str, set[int]]) -> bool:
+    """Whether answers are few, or are all wrong, all right, or nearly all on a theme's border."""
+    if len(wanted) < 30:
+        return True
+    coder = codeframe.coder
+    memberships = coder.code([*wanted]).gather(codeframe.clusters).texts.toarray()
+    pairs = zip(memberships >= coder.rule.threshold, wanted.values(), strict=True)
+    confirmed = np.mean([{*np.flatnonzero(labels)} == places for labels, places in pairs])
+    distances = abs(memberships - coder.rule.threshold)
+    return bool(confirmed in (0, 1) or (distances.min(axis=1) < 0.05).mean() > 0.9)

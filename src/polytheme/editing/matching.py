@@ -9,8 +9,7 @@ from polytheme.choices import MODEL_FILE
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model
-from polytheme.model.theme import Theme
-from polytheme.reading.codebook import Entry
+from polytheme.reading.codebook import Entry, parted
 from polytheme.reading.table import fold
 
 
@@ -43,27 +42,30 @@ def with_model_ids(entries: Sequence[Entry], codeframe: Codeframe) -> list[Entry
     return [
         entry._replace(
             id=entry.id and ids[entry.id],
-            number=ids.get(entry.number or 0) if entry.action == "merge" else entry.number,
+            number=_target(entry, ids),
         )
         for entry in entries
     ]
 
 
-def quotes(theme: Theme) -> set[str]:
-    """Return a theme's examples as they come back from a file, which parts them at bars."""
-    return {part.strip() for quote in theme.examples for part in quote.split("|")}
+def _target(entry: Entry, ids: dict[int, int]) -> int | str | None:
+    merges_by_id = entry.action == "merge" and isinstance(entry.number, int)
+    return ids.get(int(entry.number or 0), entry.number) if merges_by_id else entry.number
 
 
 def _recognised(entries: Sequence[Entry], codeframe: Codeframe) -> dict[int, int]:
     """Map rows' ids to themes' ids. Quotes go before names, since two themes can swap names."""
     ids: dict[int, int] = {}
-    free = {theme.id: {fold(theme.name), *quotes(theme)} for theme in codeframe.themes}
+    free = {
+        t.id: {fold(t.name), *parted([*t.examples, *(codeframe.brief(t.id).examples or ())])}
+        for t in codeframe.themes
+    }
     for by_name, moved in ((False, False), (False, True), (True, False), (True, True)):
         for entry in entries:
             # A codebook that a user wrote can share names with the model by chance.
             if entry.id is None or entry.id in ids or (moved and not entry.exported):
                 continue
-            signs = [fold(entry.name)] if by_name else entry.examples
+            signs = [fold(entry.name)] if by_name else entry.examples or ()
             candidates = free.keys() if moved else free.keys() & {entry.id}
             if shown := [id for id in candidates if not free[id].isdisjoint(signs)]:
                 ids[entry.id] = shown[0]

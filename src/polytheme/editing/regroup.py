@@ -1,16 +1,17 @@
 """Edits that need no texts: they change which clusters go under which name."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from polytheme.choices import ASPECTS
 from polytheme.errors import InputError
-from polytheme.model.codeframe import Codeframe, check_name
+from polytheme.model.codeframe import Codeframe, ThemeKey, ThemeKeys, check_name
+from polytheme.model.corrected import words_of
+from polytheme.model.teaching import Brief
 from polytheme.model.theme import count_rows
 
 
-def rename(codeframe: Codeframe, id: int, name: str) -> Codeframe:
+def rename(codeframe: Codeframe, id: ThemeKey, name: str) -> Codeframe:
     """Give a theme another name."""
     place, themes = codeframe.place(id), list(codeframe.themes)
     check_name(name)
@@ -20,19 +21,20 @@ def rename(codeframe: Codeframe, id: int, name: str) -> Codeframe:
     return replace(codeframe, themes=tuple(themes))
 
 
-def drop(codeframe: Codeframe, id: int) -> Codeframe:
+def drop(codeframe: Codeframe, id: ThemeKey) -> Codeframe:
     """Remove a theme. Its clusters stay in the coder, so that the other themes code as before."""
     place = codeframe.place(id)
     return replace(
         codeframe.grouping([id], None),
         themes=codeframe.themes[:place] + codeframe.themes[place + 1 :],
         clusters=codeframe.clusters[:place] + codeframe.clusters[place + 1 :],
+        briefs={n: b for n, b in codeframe.briefs.items() if n != codeframe.themes[place].id},
     )
 
 
-def merge(codeframe: Codeframe, ids: Iterable[int]) -> Codeframe:
+def merge(codeframe: Codeframe, ids: ThemeKeys) -> Codeframe:
     """Join themes under the first one's id and name."""
-    places = list(dict.fromkeys(map(codeframe.place, ids)))
+    places = codeframe.places(ids)
     if len(places) < 2:
         raise InputError("merge needs the ids of two or more themes.")
     parts = [codeframe.themes[place] for place in places]
@@ -44,7 +46,11 @@ def merge(codeframe: Codeframe, ids: Iterable[int]) -> Codeframe:
     themes, clusters = list(codeframe.themes), list(codeframe.clusters)
     themes[places[0]] = replace(parts[0], count=count_rows(codeframe.overlaps, joined), **lists)
     clusters[places[0]] = joined
-    codeframe = replace(codeframe, themes=tuple(themes), clusters=tuple(clusters))
+    briefs = {**codeframe.briefs, parts[0].id: Brief.joined([codeframe.brief(p.id) for p in parts])}
+    coder = codeframe.coder.with_words(words_of(codeframe.coder.word_rules, joined))
+    codeframe = replace(
+        codeframe, coder=coder, themes=tuple(themes), clusters=tuple(clusters), briefs=briefs
+    )
     for part in parts[1:]:
         codeframe = drop(codeframe, part.id)
     return codeframe

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 
-from polytheme.editing.correct import correct
-from polytheme.editing.matching import quotes, with_model_ids
+from polytheme.editing.matching import with_model_ids
 from polytheme.editing.regroup import drop, merge
 from polytheme.editing.split import split
-from polytheme.fitting.codes import add_codes, with_parents
+from polytheme.fitting.codes import add_codes, learn_codes, with_parents
+from polytheme.fitting.relearn import relearn
 from polytheme.fitting.sample import draw_sample
+from polytheme.fitting.teach import with_briefs
 from polytheme.model.codeframe import Codeframe
+from polytheme.model.steps import code_columns
 from polytheme.reading.codebook import Entry, as_one, joined
 from polytheme.reading.values import Rows
 from polytheme.settings import Settings
@@ -18,39 +19,49 @@ from polytheme.settings import Settings
 
 def revise(codeframe: Codeframe, entries: Sequence[Entry], rows: Rows, seed: int) -> Codeframe:
     """Apply an edited codebook. A theme whose row is gone is dropped, and a new row is learnt."""
-    themes = {theme.id: theme for theme in codeframe.themes}
+    known, before = {theme.id for theme in codeframe.themes}, codeframe
     groups = joined(with_model_ids(entries, codeframe))
-    for id in themes.keys() - {entry.id for group in groups for entry in group}:
+    for id in known - {entry.id for group in groups for entry in group}:
         codeframe = drop(codeframe, id)
-    kept: dict[int, Entry] = {}
-    new, lessons = [], dict[str, set[int]]()
+
+    # Each row is compared with its theme before any merge, to see what the user changed in it.
+    edited: dict[int, Entry] = {}
     for group in groups:
-        entry, ids = as_one(group), [e.id for e in group if e.id is not None and e.id in themes]
-        if ids := list(dict.fromkeys(ids)):
-            codeframe = merge(codeframe, ids) if len(ids) > 1 else codeframe
-            kept[ids[0]] = entry
-            for text in set(entry.examples).difference(*(quotes(themes[id]) for id in ids)):
-                lessons.setdefault(text, set()).add(ids[0])
-        elif entry.action != "split":
-            new.append(entry)
-    # All at once, so that two themes can swap names.
-    codeframe = replace(
-        codeframe, themes=tuple(replace(t, name=kept[t.id].name) for t in codeframe.themes)
+        ids = [entry.id for entry in group if entry.id is not None and entry.id in known]
+        for id in ids:
+            # Rows with no theme of their own add their examples to the group's first.
+            more = [entry for entry in group if entry.id not in known and id == ids[0]]
+            edited[id] = as_one([*(entry for entry in group if entry.id == id), *more])
+    codes = code_columns(codeframe.coder.steps)
+    codeframe = with_briefs(codeframe, edited, codes)
+    changed = [id for id in edited if codeframe.brief(id) != before.brief(id)]
+    reguided = codes.intersection(
+        codeframe.clusters_of(id for id in changed if _guides(codeframe, id) != _guides(before, id))
     )
-    if lessons:
-        # An example adds a theme to its text, which keeps those that it has.
-        memberships = codeframe.coder.code([*lessons]).gather(codeframe.clusters).texts.toarray()
-        for wanted, row in zip(lessons.values(), memberships, strict=True):
-            wanted.update(
-                t.id for t in compress(codeframe.themes, row >= codeframe.coder.rule.threshold)
-            )
-        codeframe = correct(codeframe, lessons)
-    codeframe = with_parents(codeframe, [*kept.values()])
-    if new:
-        settings = Settings(seed)
-        sample = draw_sample(codeframe.coder, rows.distinct, rows.copies, settings)
-        codeframe = add_codes(codeframe, new, sample, settings)
+
+    kept: dict[int, Entry] = {}
+    new = []
+    for group in groups:
+        if ids := list(dict.fromkeys(e.id for e in group if e.id is not None and e.id in known)):
+            codeframe = merge(codeframe, ids) if len(ids) > 1 else codeframe
+            kept[ids[0]] = group[0]
+        elif group[0].action != "split":
+            new.append(as_one(group))
+    # All at once, so that two themes can swap names.
+    themes = tuple(replace(theme, name=kept[theme.id].name) for theme in codeframe.themes)
+    codeframe = with_parents(replace(codeframe, themes=themes), [*kept.values()])
+
+    if new or reguided:
+        sample = draw_sample(codeframe.coder, rows.distinct, rows.copies, Settings(seed))
+        codeframe = learn_codes(codeframe, reguided, sample) if reguided else codeframe
+        codeframe = add_codes(codeframe, new, sample) if new else codeframe
+    if changed or any(entry.counter_examples for entry in new):
+        codeframe = relearn(codeframe)
     for id, entry in kept.items():
         if entry.action == "split":
-            codeframe = split(codeframe, id, rows, entry.number or 2)
+            codeframe = split(codeframe, id, rows, int(entry.number or 2))
     return codeframe
+
+
+def _guides(codeframe: Codeframe, id: int) -> tuple[str, set[str]]:
+    return codeframe.brief(id).description, {*(codeframe.brief(id).examples or ())}

@@ -9,16 +9,16 @@ from polytheme.editing.regroup import drop
 from polytheme.errors import InputError, check_count
 from polytheme.fitting.describe import describe_clusters
 from polytheme.fitting.sample import draw_sample
-from polytheme.model.codeframe import Codeframe
-from polytheme.model.layers import Within, score
+from polytheme.model.codeframe import Codeframe, ThemeKey
+from polytheme.model.steps import Parts
 from polytheme.reading.values import Rows
 from polytheme.settings import Settings
 
 
-def split(codeframe: Codeframe, id: int, rows: Rows, count: int) -> Codeframe:
+def split(codeframe: Codeframe, id: ThemeKey, rows: Rows, count: int) -> Codeframe:
     """Replace a theme with parts that share out its rows, and count all themes on these rows."""
     check_count("The number of parts", count, 2, MOST_THEMES)
-    whole, columns = codeframe.themes[codeframe.place(id)], codeframe.clusters_of([id])
+    whole, columns = codeframe.themes[codeframe.place(id)], codeframe.clusters[codeframe.place(id)]
     coder, others, settings = codeframe.coder, drop(codeframe, id), Settings()
     too_few = InputError(
         f"Too few different texts have the theme {whole.name!r} to split it. "
@@ -31,12 +31,12 @@ def split(codeframe: Codeframe, id: int, rows: Rows, count: int) -> Codeframe:
 
     # A member's other statements are about other things, and must not become parts.
     points = sample.points(settings)
-    memberships = score(coder.layers, points.vectors).memberships[:, columns].max(axis=1)
-    points = points.only(memberships >= coder.rule.threshold)
+    points = points.only(sample.scored(coder).shows(points, columns))
     scorer = fit_scorer(cluster_relational(points, count, settings), settings)
     if scorer.width < 2:
         raise too_few
-    grown = coder.with_layer(Within(replace(scorer, floor=0), columns))
+    step = Parts(replace(scorer, floor=0), columns, coder.width, whole.name)
+    grown = replace(coder.with_columns(scorer.width), steps=(*coder.steps, step))
     scored = sample.scored(grown)
     if len(parts := describe_clusters(scored, coder.width, others.names)) < 2:
         raise too_few
@@ -45,6 +45,6 @@ def split(codeframe: Codeframe, id: int, rows: Rows, count: int) -> Codeframe:
     new_ids = range(codeframe.last_id + 1, edited.last_id + 1)
     edited = edited.grouping(new_ids, dict(codeframe.parents).get(whole.id))
     all_sampled = sample.segments.texts == texts
-    recoded = grown.corrected(texts, scored.coding) if all_sampled else grown.code(texts)
+    recoded = scored.coding if all_sampled else grown.code(texts)
     coding = coding.replacing(members, recoded).gather(edited.clusters)
     return edited.counted([edited.count(coding, rows.copies)])

@@ -66,10 +66,14 @@ def shares(sums: Floats) -> Shares:
     # the size is capped at the one implied by the share's variance (Korn and Graubard).
     variance = _ratio(hit_squares * (1 - value) ** 2 + (squares - hit_squares) * value**2, total**2)
     size = np.where(variance > 0, np.minimum(kish, _ratio(value * (1 - value), variance)), kish)
-    centre = (value * size + _Z**2 / 2) / (size + _Z**2)
-    half = _Z * np.sqrt(size * value * (1 - value) + _Z**2 / 4) / (size + _Z**2)
-    low, high = np.clip(centre - half, 0, value), np.clip(centre + half, value, 1)
-    return Shares(count, base, value, size, low, high)
+    return Shares(count, base, value, size, *wilson(value, size))
+
+
+def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
+    """Return the ends of Wilson's interval."""
+    centre = (share * size + _Z**2 / 2) / (size + _Z**2)
+    half = _Z * np.sqrt(size * share * (1 - share) + _Z**2 / 4) / (size + _Z**2)
+    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
 
 
 def plain_shares(counts: Floats, base: int) -> Shares:

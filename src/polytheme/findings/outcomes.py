@@ -23,6 +23,7 @@ class Subject(NamedTuple):
     themes: tuple[int, ...]
     rows: int  # the rows that have this subject, including those with no weight
     share: Share
+    corrected: bool = False  # whether the share allows for coding error
 
 
 class Gap(NamedTuple):

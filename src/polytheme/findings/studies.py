@@ -11,8 +11,11 @@ from scipy.sparse import csr_array, triu
 
 from polytheme.errors import InputError
 from polytheme.findings import comparisons as compare
+from polytheme.findings.audits import Audit, audit_checks
+from polytheme.findings.corrected_shares import corrected_shares
 from polytheme.findings.estimates import effective_size, shares, tally
 from polytheme.findings.outcomes import Breakdown, Comparison, Rating, Subject, Weighting
+from polytheme.findings.reliability import Reliability, measure
 from polytheme.findings.variables import Column, Earlier, answer_weights
 from polytheme.model.theme import Net, Theme
 from polytheme.result.coded_rows import CodedRows
@@ -39,6 +42,7 @@ class Study:
     new: tuple[Theme, ...]
     findings: tuple[Comparison, ...]  # surest first
     tests: int
+    reliability: Reliability
 
     @property
     def themes(self) -> tuple[Subject, ...]:
@@ -87,8 +91,12 @@ def study(
     earlier: Earlier | None = None,
     new: Sequence[Theme] = (),
     sources: Sequence[str] = (),
+    audit: Audit | None = None,
 ) -> Study:
-    """Work out the shares, and test all comparisons together."""
+    """Work out the shares, and test all comparisons together.
+
+    Accuracy is measured on the model's checked answers, unless there is another `audit`.
+    """
     rows = len(result.texts)
     for column in (*groups, date, score, weight, Column("sources", sources) if sources else None):
         if column and len(column.values) != rows:
@@ -96,7 +104,8 @@ def study(
                 f"{column.name!r} has {len(column.values):,} values for {rows:,} rows. "
                 "Give one value for each row."
             )
-    sample = _sample(result, nets, weight)
+    audit = audit or audit_checks(result)
+    sample = _sample(result, nets, weight, audit)
     base = int(np.count_nonzero(sample.weights))
     divided = [compare.by_group(sample, column) for column in groups]
     divided += [compare.by_date(sample, date)] if date else []
@@ -127,10 +136,13 @@ def study(
         new=tuple(new),
         findings=findings,
         tests=tests,
+        reliability=measure(audit, sample.subjects[: len(result.themes)]),
     )
 
 
-def _sample(result: CodedRows, nets: Sequence[Net], weight: Column[float] | None) -> compare.Sample:
+def _sample(
+    result: CodedRows, nets: Sequence[Net], weight: Column[float] | None, audit: Audit
+) -> compare.Sample:
     place = {theme.id: n for n, theme in enumerate(result.themes)}
     named: list[tuple[str, int | None, tuple[int, ...]]] = [
         *((theme.name, theme.id, (theme.id,)) for theme in result.themes),
@@ -138,12 +150,12 @@ def _sample(result: CodedRows, nets: Sequence[Net], weight: Column[float] | None
     ]
     members = _marks([themes for _, _, themes in named], place)
     marks = (_marks(result.labels, place) @ members.T).sign()
-    answered = np.array([status in ("coded", "uncoded") for status in result.status], bool)
-    weights = answer_weights(weight, answered)
+    weights = answer_weights(weight, result.answered)
     overall = shares(tally(marks, weights, np.zeros(len(weights), np.int64), 1))
+    overall, corrected = corrected_shares(audit, members, weights, overall)
     counts = marks.sum(axis=0).astype(int).tolist()
-    figures = zip(named, counts, compare.listed_shares(overall, 0), strict=True)
-    subjects = (Subject(*identity, count, share) for identity, count, share in figures)
+    figures = zip(named, counts, compare.listed_shares(overall, 0), corrected.tolist(), strict=True)
+    subjects = (Subject(*identity, n, share, done) for identity, n, share, done in figures)
     return compare.Sample(tuple(subjects), marks, weights)
 
 

@@ -2,10 +2,13 @@
 
 import math
 
+from polytheme import __version__
+from polytheme.findings.audits import FEWEST_CHECKED
 from polytheme.findings.comparisons import FEWEST
 from polytheme.findings.estimates import FALSE_DISCOVERIES
 from polytheme.findings.outcomes import Comparison, Gap
 from polytheme.findings.studies import Study
+from polytheme.model.steps import code_columns
 from polytheme.plurals import plural
 
 
@@ -88,6 +91,63 @@ def weights_note(study: Study) -> str:
         + f", and leaves out {missing:,} whose weight is 0 or missing" * bool(missing)
         + "."
     )
+
+
+def accuracy_note(study: Study) -> str:
+    """Say how accurate the coding is or, if no one knows, how to find out."""
+    measured, noun = study.reliability, study.noun
+    if not study.themes:
+        return ""
+    if measured.kappa is None or measured.interval is None:
+        few = f" Only {measured.checked} random {noun}s are checked, and it takes {FEWEST_CHECKED}."
+        return (
+            "Accuracy is unmeasured, and shares do not allow for coding error."
+            + few * (0 < measured.checked < FEWEST_CHECKED)
+            + f" To measure it, check 100 random {noun}s: use --check 100 with --out, or "
+            "result.to_check(100) in Python."
+        )
+    how = "that were taken to be a random sample" if measured.assumed_random else "drawn at random"
+    newer = sum(not subject.corrected for subject in study.themes)
+    return (
+        f"Agreement with a person's check of {plural(measured.checked, noun)} {how}: kappa "
+        f"{_kappa(measured.kappa, measured.interval)}. Overall shares and their "
+        "intervals are corrected for coding error; counts and comparisons are as coded."
+        + f" That leaves out {plural(newer, 'theme')} with too few checks."
+        * bool(newer)
+    )
+
+
+def methods_note(study: Study) -> str:
+    """Return a paragraph for a paper's section on methods."""
+    codeframe, noun, measured = study.result.codeframe, study.noun, study.reliability
+    encoder = codeframe.coder.encoder.origin.get("name", "supplied by the analyst")
+    given = code_columns(codeframe.coder.steps)
+    codes = sum(not given.isdisjoint(columns) for columns in codeframe.clusters)
+    method = "fuzzy relational clustering" if codeframe.method == "auto" else codeframe.method
+    sources = {f"found by {method or 'clustering'}": len(study.themes) - codes, "given": codes}
+    themes = " and ".join(f"{n:,} {how}" for how, n in sources.items() if n) or "none"
+    seed = "" if codeframe.seed is None else f", seed {codeframe.seed}"
+    taught = len(codeframe.checks.keys) if codeframe.checks else 0
+    text = (
+        f"{plural(study.result.answers, noun)} were coded with Polytheme {__version__} (encoder "
+        f"{encoder}{seed}) to {plural(len(study.themes), 'theme')}: {themes}. Each {noun} could "
+        "have several. "
+        + f"The model learnt from {plural(taught, f'checked {noun}')}. "
+        * bool(taught)
+    )
+    if measured.kappa is None or measured.interval is None:
+        return text + "Agreement with a human coder was not measured."
+    return text + (
+        f"On {plural(measured.checked, noun)} that a person checked"
+        + (", taken to be a random sample, " if measured.assumed_random else " at random, ")
+        + f"pooled Cohen's kappa was {_kappa(measured.kappa, measured.interval)}. "
+        "Each was scored by cross-validation, with a model that had not learnt from it. Overall "
+        "shares were corrected for coding error by prediction-powered inference."
+    )
+
+
+def _kappa(value: float, interval: tuple[float, float]) -> str:
+    return f"{value:z.2f} (95% interval {interval[0]:z.2f} to {interval[1]:z.2f})"
 
 
 def tests_note(study: Study) -> str:

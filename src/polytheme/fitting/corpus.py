@@ -49,8 +49,7 @@ class LocalCorpus:
         if known is not None:
             texts = set(known.segments.texts)
             is_known = np.array([distinct[n] in texts for n in pending.tolist()], bool)
-            corrected = coder.corrected(known.segments.texts, known.coding)
-            coding, pending = coding.replacing(pending[is_known], corrected), pending[~is_known]
+            coding, pending = coding.replacing(pending[is_known], known.coding), pending[~is_known]
         rest = self._code(coder, [distinct[n] for n in pending.tolist()], progress)
         return replace(self, coding=coding.replacing(pending, rest), threshold=coder.rule.threshold)
 

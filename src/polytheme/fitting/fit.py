@@ -12,6 +12,7 @@ from polytheme.fitting.codes import add_codes
 from polytheme.fitting.corpus import Corpus
 from polytheme.fitting.describe import describe_clusters
 from polytheme.fitting.leftovers import cluster_beyond_codes, cluster_uncoded
+from polytheme.fitting.relearn import relearn
 from polytheme.fitting.sample import Sample, draw
 from polytheme.language.english import choose_encoder, needs_english
 from polytheme.model.codeframe import Codeframe
@@ -55,9 +56,9 @@ def fit(
 
     # 2. Cluster it. A user's codes come first, and clusters are found in what they leave.
     progress("Finding themes", 0, 2)
-    codeframe, partition = Codeframe(coder), None
+    codeframe, partition = Codeframe(coder, seed=settings.seed, method=settings.method), None
     if codes:
-        codeframe = add_codes(codeframe, [*map(as_one, joined(codes))], sample, settings)
+        codeframe = relearn(add_codes(codeframe, [*map(as_one, joined(codes))], sample))
         count = None if n_themes is None else max(n_themes - len(codeframe.themes), 0)
         coder = cluster_beyond_codes(codeframe.coder, sample, count, settings)
     else:

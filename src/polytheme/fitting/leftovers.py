@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from polytheme.arrays import group_sums
+from polytheme.arrays import Floats, group_sums
 from polytheme.clustering.count import DETAIL
-from polytheme.clustering.points import Points
+from polytheme.clustering.points import Partition, Points
 from polytheme.clustering.prototypes import fit_scorer
 from polytheme.clustering.relational import cluster_relational
 from polytheme.clustering.scorer import Scorer
 from polytheme.fitting.sample import Sample
 from polytheme.model.coder import Coder
-from polytheme.model.layers import Beyond, Rest, score
+from polytheme.model.layers import Layer, Rest
 from polytheme.settings import Settings
 
 FEWEST_ROWS = 3  # of a theme that is found among leftovers
@@ -22,6 +22,8 @@ def cluster_uncoded(coder: Coder, sample: Sample, rows: int, settings: Settings)
     """Add clusters for a sample of the texts that got no label, which came from `rows` rows."""
     points, fine = sample.points(settings), replace(settings, detail="fine")
     scorer = _cohesive_clusters(points, rows, coder.rule.threshold, fine)
+    if coder.steps:  # a user's codes are given after the layers, so `Rest` cannot see them
+        scorer = _with_background(scorer, coder.layers[-1].scorer.prototypes)
     return coder.with_layer(Rest(scorer, tuple(range(coder.width)))) if scorer.width else coder
 
 
@@ -32,13 +34,23 @@ def cluster_beyond_codes(
     if count == 0:
         return coder
     points, threshold = sample.points(settings), coder.rule.threshold
-    best = score(coder.layers, points.vectors).memberships.max(axis=1, initial=0)
-    left = points.only(best < threshold)
+    covered = sample.scored(coder).shows(points, range(coder.width))
+    left, coded = points.only(~covered), points.only(covered).distinct()
     if count is None:
         scorer = _cohesive_clusters(left, int(points.copies.sum()), threshold, settings)
     else:
         scorer = _cluster(left, count, settings)
-    return coder.with_layer(Beyond(scorer, tuple(range(coder.width)))) if scorer.width else coder
+    if not scorer.width:
+        return coder
+    nothing = Partition(coded, np.zeros((len(coded), 0), np.float32), 0)
+    background = fit_scorer(nothing, replace(settings, ridge_points=np.inf)).prototypes
+    return coder.with_layer(Layer(_with_background(scorer, background)))
+
+
+def _with_background(scorer: Scorer, prototypes: Floats) -> Scorer:
+    """Add prototypes that vote for no cluster, so that what is near them stays out of all."""
+    votes = np.pad(scorer.votes, ((0, len(prototypes)), (0, 0)))
+    return replace(scorer, prototypes=np.vstack([scorer.prototypes, prototypes]), votes=votes)
 
 
 def _cluster(points: Points, count: int | None, settings: Settings) -> Scorer:

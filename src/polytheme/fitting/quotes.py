@@ -10,7 +10,7 @@ from polytheme.language.masking import mask
 from polytheme.language.sentences import clean
 from polytheme.segments.excerpts import Excerpts
 
-_EXAMPLES = 3
+QUOTES = 3
 _SHORT_SENTENCE = 100
 _LONGEST_ADDRESS = 100
 _OUTER_MARKS = re.compile(r"^(?:[/\\|>#\s]|•(?=\s))+|(?:[/\\|\s]|(?<=\s)•){1,20}$")
@@ -35,7 +35,7 @@ def _examples(analysis: Analysis, rows: Ints, centre: Floats) -> list[int]:
     )
     likeness = np.zeros(len(rows))
     chosen: list[int] = []
-    while len(chosen) < _EXAMPLES and (likeness < 0.95).any():
+    while len(chosen) < QUOTES and (likeness < 0.95).any():
         best = np.where(likeness < 0.95, merit - 0.7 * likeness, -np.inf).argmax()
         chosen.append(rows[best])
         likeness = np.maximum(likeness, vectors @ vectors[best])
@@ -50,8 +50,14 @@ def _quote(analysis: Analysis, statement: int, only_theme: bool) -> str:
     if only_theme and len(sentence.text) <= _SHORT_SENTENCE:
         start -= sentence.span(*analysis.words[statement])[0]
         end = start + len(sentence.text)
+    return quote_span(analysis.texts[int(analysis.owner[statement])], start, end)
+
+
+def quote_span(text: str, start: int, end: int) -> str:
+    """Return a span of a text, masked and on one line. A very long one is cut short."""
+    end = min(end, start + 4 * _SHORT_SENTENCE)
     # An address can run across the cut between two sentences.
     before = min(start, _LONGEST_ADDRESS)
-    around = analysis.texts[int(analysis.owner[statement])][start - before : end + _LONGEST_ADDRESS]
+    around = text[start - before : end + _LONGEST_ADDRESS]
     quote = mask(clean(around))[before : before + end - start]
     return _OUTER_MARKS.sub("", " ".join(quote.split())) or quote

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polytheme.arrays import Bools, Ints
+from polytheme.arrays import Bools, Ints, distinct_rows
 from polytheme.clustering.points import Points
 from polytheme.model.coder import Coder
 from polytheme.model.coding import Coding
@@ -30,12 +30,21 @@ class Tally(NamedTuple):
 
 
 class ScoredSample(NamedTuple):
-    """A sample and a coder's scores for it, before any correction."""
+    """A sample, and a coder's scores for it."""
 
     segments: Segments
     copies: Ints
     coding: Coding
     threshold: float
+
+    def shows(self, points: Points, columns: Sequence[int]) -> Bools:
+        """Mark the sample's points that have one of some clusters, as a text or as its evidence."""
+        coding, segments = self.coding.gather([columns]), self.segments
+        texts = (coding.texts >= self.threshold).nonzero()[0]
+        statements = coding.segment_evidence(segments).nonzero()[0]
+        vectors = [points.vectors, segments.text_vectors[texts], segments.vectors[statements]]
+        twins = distinct_rows(np.vstack(vectors))[1]
+        return np.isin(twins[: len(points)], twins[len(points) :])
 
 
 @dataclass(frozen=True)

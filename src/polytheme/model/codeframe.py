@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,7 +13,12 @@ from polytheme.arrays import Ints
 from polytheme.errors import InputError
 from polytheme.model.coder import Coder
 from polytheme.model.coding import Coding
+from polytheme.model.teaching import Brief, Checks
 from polytheme.model.theme import Net, Overlaps, Theme, count_rows
+from polytheme.reading.table import fold, listed
+
+ThemeKey: TypeAlias = int | str  # an id or a name
+ThemeKeys: TypeAlias = ThemeKey | Iterable[ThemeKey]
 
 
 class Counts(NamedTuple):
@@ -34,6 +40,11 @@ class Codeframe:
     question: str | None = None  # the column that it was fitted on
     answers: int | None = None  # among the fitted rows; format 1 does not say
     parents: tuple[tuple[int, str], ...] = ()  # (a theme's id, its net's name)
+    briefs: Mapping[int, Brief] = field(default_factory=dict)  # by theme id
+    checks: Checks | None = None
+    # How it was fitted, for the report. Formats 1 to 3 do not say.
+    seed: int | None = None
+    method: str | None = None
 
     @property
     def names(self) -> list[str]:
@@ -51,12 +62,31 @@ class Codeframe:
             for name, ids in members.items()
         )
 
-    def place(self, id: int) -> int:
-        """Return where a theme stands in `themes`."""
-        ids = [theme.id for theme in self.themes]
-        if id not in ids:
-            raise InputError(f"No theme has the id {id!r}. The model's ids are {ids}.")
-        return ids.index(id)
+    def place(self, theme: ThemeKey) -> int:
+        """Return where a theme stands in `themes`, given its id or its name."""
+        ids = [known.id for known in self.themes]
+        if not isinstance(theme, str):
+            if theme not in ids:
+                raise InputError(f"No theme has the id {theme!r}. The model's ids are {ids}.")
+            return ids.index(theme)
+        if (place := self._places.get(fold(theme))) is None:
+            raise InputError(f"No theme is called {theme[:80]!r}. Use one of {listed(self.names)}.")
+        return place
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        # A name such as "17" goes before the id that is spelt the same.
+        places = {str(theme.id): n for n, theme in enumerate(self.themes)}
+        return places | {fold(theme.name): n for n, theme in enumerate(self.themes)}
+
+    def places(self, themes: ThemeKeys) -> list[int]:
+        """Return the places of some themes, each once. One id or name needs no list around it."""
+        keys = themes if isinstance(themes, Iterable) and not isinstance(themes, str) else [themes]
+        return list(dict.fromkeys(map(self.place, keys)))
+
+    def brief(self, id: int) -> Brief:
+        """Return what the user has said of a theme."""
+        return self.briefs.get(id, Brief())
 
     def clusters_of(self, ids: Iterable[int]) -> tuple[int, ...]:
         """Return the columns that make up some themes."""
@@ -73,9 +103,9 @@ class Codeframe:
             last_id=self.last_id + len(themes),
         )
 
-    def grouping(self, ids: Iterable[int], name: str | None) -> "Codeframe":
+    def grouping(self, themes: ThemeKeys, name: str | None) -> "Codeframe":
         """Put themes under a parent, or with None under none."""
-        ids = [self.themes[self.place(id)].id for id in dict.fromkeys(ids)]
+        ids = [self.themes[place].id for place in self.places(themes)]
         others = tuple(pair for pair in self.parents if pair[0] not in ids)
         if name is None:
             return replace(self, parents=others)

@@ -3,12 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from polytheme.clustering.scorer import Scorer
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import batches
 from polytheme.model.coding import Coding, stack
-from polytheme.model.corrected import Correction, overrule
+from polytheme.model.corrected import Correction, WordRule, apply_corrections
 from polytheme.model.layers import Layer
-from polytheme.model.scoring import Rule, score_texts
+from polytheme.model.scoring import Rule, drafts
+from polytheme.model.sheet import Sheet
+from polytheme.model.steps import Learnt, Parts
 from polytheme.progress import Progress, silent
 from polytheme.segments.answer_segmenter import AnswerSegmenter
 from polytheme.segments.base import Segments
@@ -24,6 +29,8 @@ class Coder:
     layers: tuple[Layer, ...] = ()
     rule: Rule = field(default_factory=Rule)
     corrections: Mapping[str, Correction] = field(default_factory=dict)  # by `text_key`
+    steps: tuple[Learnt | Parts, ...] = ()  # they revise what the layers make of whole texts
+    word_rules: tuple[WordRule, ...] = ()
 
     @property
     def width(self) -> int:
@@ -34,28 +41,45 @@ class Coder:
         """Return a coder with one more layer on top."""
         return replace(self, layers=(*self.layers, layer))
 
+    def with_words(self, rule: WordRule) -> "Coder":
+        """Return a coder in which a rule replaces any others for its clusters."""
+        others = [other for other in self.word_rules if {*other.columns}.isdisjoint(rule.columns)]
+        return replace(self, word_rules=(*others, *[rule] * bool(rule.always or rule.never)))
+
     def segment(self, texts: Sequence[str], progress: Progress = silent) -> Segments:
         """Cut and encode texts."""
         return self.segmenter.segment(texts, self.encoder, progress)
 
-    def score(self, segments: Segments) -> Coding:
-        """Return what the layers make of some texts, before any correction."""
-        return score_texts(segments, self.layers, self.rule)
+    def with_columns(self, count: int) -> "Coder":
+        """Return a coder with more clusters, which are empty until a step fills them."""
+        vectors = self.segment([]).text_vectors
+        return self.with_layer(Layer(Scorer(vectors, np.zeros((0, count), np.float32))))
 
-    def corrected(self, texts: Sequence[str], coding: Coding) -> Coding:
-        """Apply the user's corrections to what `score` returned."""
-        if not self.corrections:
-            return coding
-        return overrule(coding, texts, self.corrections, self.layers, self.rule.threshold)
+    def score(self, segments: Segments) -> Coding:
+        """Code texts. Fitted texts, new ones and those on workers all take this route."""
+        codings = [Coding.empty(0, self.width)]
+        for sheet in drafts(segments, self.layers, self.rule):
+            for step in self.steps:
+                if isinstance(step, Parts):
+                    self._overrule(sheet)  # the parts share out the theme as the user left it
+                step.apply(sheet)
+            self._overrule(sheet)
+            codings.append(sheet.coding())
+        return stack(codings)
+
+    def _overrule(self, sheet: Sheet) -> None:
+        for word_rule in self.word_rules:
+            word_rule.apply(sheet)
+        apply_corrections(sheet, self.corrections, self.layers)
 
     def code(self, texts: Sequence[str], progress: Progress = silent) -> Coding:
-        """Do all three steps, in batches, so that only one batch's vectors are held."""
+        """Segment and score texts in batches, so that only one batch's vectors are held."""
 
         def code_batch(batch: slice) -> Coding:
             def report(_: str, done: int, total: int) -> None:
                 size = batch.stop - batch.start
                 progress("Coding", batch.start + size * done // max(total, 1), len(texts))
 
-            return self.corrected(texts[batch], self.score(self.segment(texts[batch], report)))
+            return self.score(self.segment(texts[batch], report))
 
         return stack([code_batch(batch) for batch in batches(texts)])

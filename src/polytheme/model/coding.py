@@ -12,7 +12,7 @@ from polytheme.segments.base import Segments
 
 @dataclass(frozen=True)
 class Coding:
-    """A text's spans are its segments, and then any cues that count."""
+    """A text's spans are its segments, and then any words or other spans that are evidence."""
 
     texts: csr_array  # texts x clusters
     evidence: csr_array  # spans x clusters, where the span shows a label of its text
@@ -53,7 +53,7 @@ class Coding:
         return Coding(self.texts, evidence, owners[order], np.vstack([self.spans, spans])[order])
 
     def segment_evidence(self, segments: Segments) -> csr_array:
-        """Return segments x clusters of evidence, in which a cue counts for its statement."""
+        """Return segments x clusters of evidence, in which a word counts for its statement."""
         if len(self.owners) == len(segments.owner):
             return self.evidence
         # Text and offset in one number, so that one search finds the statement around each span.
@@ -62,7 +62,11 @@ class Coding:
             np.searchsorted(segment_starts, (self.owners << 32) + self.spans[:, 0], "right") - 1
         )
         cells, shape = self.evidence.tocoo(), (len(segments.owner), self.evidence.shape[1])
-        return csr_array((cells.data, (around[cells.row], cells.col)), shape).minimum(1)
+        # A non-answer has no statement, but a user can give it a theme.
+        kept = np.isin(self.owners, segments.owner)[cells.row]
+        first = np.searchsorted(segments.owner, self.owners)
+        indices = np.maximum(around, first)[cells.row[kept]], cells.col[kept]
+        return csr_array((cells.data[kept], indices), shape).minimum(1)
 
 
 def stack(codings: Sequence[Coding]) -> Coding:

@@ -18,17 +18,19 @@ from polytheme.errors import EncoderError, ModelFileError
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coder import Coder
 from polytheme.model.corrected import Correction
-from polytheme.model.layers import KINDS, Layer
-from polytheme.model.old_formats import Values, upgraded
+from polytheme.model.layers import Layer, Rest
+from polytheme.model.old_formats import OLD_LAYERS, Values, upgraded
 from polytheme.model.scoring import Rule
+from polytheme.model.teaching_file import read_teaching, write_teaching
 from polytheme.model.theme import Theme
 from polytheme.segments.answer_segmenter import AnswerSegmenter
 from polytheme.segments.passage_segmenter import PassageSegmenter
 
-FORMAT = 3
-_PLAIN = ("clusters", "overlaps", "last_id", "question", "answers", "parents")
+FORMAT = 4
+_KINDS = {layer.kind: layer for layer in (Layer, Rest, *OLD_LAYERS)}
+_PLAIN = ("clusters", "overlaps", "last_id", "question", "answers", "parents", "seed", "method")
 _DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
-# Format 3 has no key for a rule that scores whole texts only. It spells one with these limits.
+# The file has no key for a rule that scores whole texts only. It spells one with these limits.
 _WHOLE_TEXTS = {"margin": -2, "long_text": 10**9}
 
 
@@ -48,6 +50,7 @@ def write_model(path: Path, codeframe: Codeframe) -> None:
         "encoder": coder.encoder.origin,
         "english": coder.encoder.english,
         **{name: getattr(codeframe, name) for name in _PLAIN},
+        **write_teaching(codeframe, arrays),
     }
     if isinstance(segmenter, PassageSegmenter):
         header["reader"] = {"reach": segmenter.reach, "weight": segmenter.weight}
@@ -88,7 +91,7 @@ def read_model(path: Path, choice: EncoderChoice = None) -> Codeframe:
             arrays = {name: _widened(file.get_tensor(name)) for name in file.keys()}  # noqa: SIM118
         header, arrays = upgraded(header, arrays)
         encoder = _encoder(path, choice, header, arrays["signature"])
-        return _codeframe(header, _coder(header, arrays, encoder))
+        return read_teaching(_codeframe(header, _coder(header, arrays, encoder)), header, arrays)
     except (*_DAMAGE, OSError, SafetensorError) as error:
         raise ModelFileError(
             f"{path} is not a Polytheme model, or is damaged ({error}). "
@@ -139,7 +142,7 @@ def _read_layer(about: Values, n: int, arrays: Values, dimensions: int) -> Layer
     prototypes, votes = arrays[f"prototypes.{n}"], arrays[f"votes.{n}"]
     scorer = Scorer(prototypes, votes, **about["scorer"], slopes=arrays.get(f"slopes.{n}"))
     cues = dict(zip(about["cues"], arrays.get(f"cues.{n}", ()), strict=True))
-    layer = KINDS[about["kind"]](scorer, tuple(about["columns"]), cues)
+    layer = _KINDS[about["kind"]](scorer, tuple(about["columns"]), cues)
     rows, columns = votes.shape
     shaped = prototypes.shape == (rows, dimensions) and (
         scorer.slopes is None or scorer.slopes.shape == (dimensions + 1, columns)
@@ -180,7 +183,8 @@ def _codeframe(header: Values, coder: Coder) -> Codeframe:
     _require(typed and known and in_range, "its themes and its scorer disagree")
     _require(len(clusters) == len(themes) == len(ids), "its themes and its scorer disagree")
     last_id, question, answers = header["last_id"], header["question"], header["answers"]
-    return Codeframe(coder, themes, clusters, overlaps, last_id, question, answers, parents)
+    codeframe = Codeframe(coder, themes, clusters, overlaps, last_id, question, answers, parents)
+    return replace(codeframe, seed=header["seed"], method=header["method"])
 
 
 def _encoder(path: Path, choice: EncoderChoice, header: Values, signature: Floats) -> Encoder:

@@ -11,7 +11,7 @@ import numpy as np
 
 from polytheme.arrays import Bools, Floats
 from polytheme.clustering.cues import lift
-from polytheme.clustering.scorer import Scorer, soft_step
+from polytheme.clustering.scorer import Scorer
 
 
 class Scores(NamedTuple):
@@ -61,16 +61,6 @@ class Layer:
         """Bring its clusters into line with a text's correction that is older than this layer."""
 
 
-class Beyond(Layer):
-    """Adds clusters for the statements that the earlier ones, a user's codes, do not cover."""
-
-    kind = "beyond"
-
-    def _adjust(self, below: Scores, memberships: Floats, fit: Floats) -> tuple[Floats, Floats]:
-        covered = below.memberships[:, self.columns].max(axis=1, keepdims=True, initial=0)
-        return memberships * (1 - covered), fit
-
-
 class Rest(Layer):
     """Adds clusters that go only to the texts that the earlier ones gave no label."""
 
@@ -78,58 +68,6 @@ class Rest(Layer):
 
     def barred(self, labelled: Bools, barred: Bools) -> Bools:
         return np.asarray(labelled[:, self.columns].any(axis=1))
-
-
-class Within(Layer):
-    """Adds the parts of a theme that was split. They share out the whole theme's membership."""
-
-    kind = "within"
-
-    @property
-    def is_consistent(self) -> bool:
-        return bool(self.columns and self.width)
-
-    def _adjust(self, below: Scores, memberships: Floats, fit: Floats) -> tuple[Floats, Floats]:
-        whole, fits = below.memberships[:, self.columns], below.fits[:, self.columns]
-        part = np.eye(self.width)[memberships.argmax(axis=1)]
-        return part * whole.max(axis=1, keepdims=True), fits[range(len(fits)), whole.argmax(axis=1)]
-
-    def barred(self, labelled: Bools, barred: Bools) -> Bools:
-        return np.asarray(barred[:, self.columns].all(axis=1))
-
-    def carry_correction(self, memberships: Floats, added: slice) -> None:
-        whole = memberships[list(self.columns)].max()
-        parts = np.minimum(memberships[added], whole)
-        parts[parts.argmax()] = whole
-        memberships[added] = parts
-
-
-class Lessons(Layer):
-    """Adds no cluster, but moves the earlier ones towards the corrections that a user made.
-
-    A prototype is a corrected statement. It votes 1 for a cluster that it has, and -1 against.
-    """
-
-    kind = "lessons"
-
-    @property
-    def width(self) -> int:
-        return 0
-
-    @property
-    def is_consistent(self) -> bool:
-        return len(self.columns) == self.scorer.width
-
-    def apply(self, below: Scores, vectors: Floats, stems: Sequence[str]) -> Scores:
-        cosines, memberships = vectors @ self.scorer.prototypes.T, below.memberships.copy()
-        for column, votes in zip(self.columns, self.scorer.votes.T, strict=True):
-            yes, no = (cosines[:, votes == side].max(axis=1, initial=-1) for side in (1, -1))
-            nearness = soft_step(np.maximum(yes, no) - self.scorer.floor)
-            memberships[:, column] += nearness * ((yes > no) - memberships[:, column])
-        return Scores(memberships, below.fits)
-
-
-KINDS = {layer.kind: layer for layer in (Layer, Beyond, Rest, Within, Lessons)}
 
 
 def score(layers: Sequence[Layer], vectors: Floats, stems: Sequence[str] = ()) -> Scores:

@@ -1,20 +1,17 @@
-"""From segments to texts' memberships and evidence. Fitted texts and new ones take this route."""
+"""From segments to a draft of texts' memberships and evidence, by the layers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polytheme.arrays import BLOCK, Bools, Floats, Ints
 from polytheme.clustering.scorer import soft_step
-from polytheme.model.coding import Coding, stack
 from polytheme.model.layers import Layer, score, with_columns
+from polytheme.model.sheet import SMALLEST, Sheet, best_evidence
 from polytheme.segments.base import Segments
 from polytheme.segments.splitting import LONG_TEXT
-
-_SMALLEST = 0.02  # lower memberships count as 0, which keeps the tables sparse
 
 
 @dataclass(frozen=True)
@@ -27,14 +24,11 @@ class Rule:
     whole_texts: bool = False  # for methods that know only whole texts: no segment adds a label
 
 
-def score_texts(segments: Segments, layers: Sequence[Layer], rule: Rule) -> Coding:
+def drafts(segments: Segments, layers: Sequence[Layer], rule: Rule) -> Iterator[Sheet]:
     """Give each text the highest of its memberships as a whole, by its segments and by its cues."""
     short = segments.is_short(rule.long_text) | rule.whole_texts
-    blocks = (
-        _score_block(segments, texts, rows, short[texts], layers, rule)
-        for texts, rows in _blocks(segments)
-    )
-    return stack([Coding.empty(0, sum(layer.width for layer in layers)), *blocks])
+    for texts, rows in _blocks(segments):
+        yield _score_block(segments, texts, rows, short[texts], layers, rule)
 
 
 def _blocks(segments: Segments) -> Iterator[tuple[slice, slice]]:
@@ -47,7 +41,7 @@ def _blocks(segments: Segments) -> Iterator[tuple[slice, slice]]:
 
 def _score_block(
     segments: Segments, texts: slice, rows: slice, short: Bools, layers: Sequence[Layer], rule: Rule
-) -> Coding:
+) -> Sheet:
     owner, vectors = segments.owner[rows] - texts.start, segments.vectors[rows]
     whole = score(layers, segments.text_vectors[texts])
     # Most texts are one statement, whose scores are known by now.
@@ -69,16 +63,16 @@ def _score_block(
     of_cues, cue_owner = np.round(of_cues * trust[cued], 3), owner[cued]
     memberships = uncued.copy()
     np.maximum.at(memberships, cue_owner, of_cues)
-    memberships[memberships < _SMALLEST] = 0
+    memberships[memberships < SMALLEST] = 0
     memberships[_barred(layers, memberships >= rule.threshold)] = 0
 
-    evidence = _evidence(np.minimum(uncued, memberships), of_segments, owner, rule)
-    coding = Coding(csr_array(memberships), csr_array(evidence), owner, segments.span[rows])
+    evidence = best_evidence(np.minimum(uncued, memberships), of_segments, owner, rule.threshold)
+    spans, each = segments.span[rows], np.arange(len(owner))
+    sheet = Sheet(segments, texts, rows, rule.threshold, memberships, evidence, owner, spans, each)
     # A cue is evidence only where it adds to what the statements show.
     raised, of_cues = memberships * (memberships > uncued), of_cues * (of_cues > uncued[cue_owner])
-    cue_evidence = _evidence(raised, of_cues, cue_owner, rule)
-    shown = cue_evidence.any(axis=1)
-    return coding.with_spans(csr_array(cue_evidence[shown]), cue_owner[shown], cue_spans[shown])
+    sheet.add(best_evidence(raised, of_cues, cue_owner, rule.threshold), cue_owner, cue_spans, cued)
+    return sheet
 
 
 def _score_cues(
@@ -98,12 +92,3 @@ def _barred(layers: Sequence[Layer], labelled: Bools) -> Bools:
     for layer, added in with_columns(layers):
         barred[:, added] = layer.barred(labelled, barred)[:, None]
     return barred
-
-
-def _evidence(memberships: Floats, of_spans: Floats, owner: Ints, rule: Rule) -> Floats:
-    """A label's best span gets the text's score. Other spans count if they reach the threshold."""
-    best = np.zeros_like(memberships)
-    np.maximum.at(best, owner, of_spans)
-    passing = of_spans * (of_spans >= rule.threshold)
-    scores = np.where(of_spans == best[owner], memberships[owner], passing)
-    return np.asarray(scores * (memberships[owner] >= rule.threshold))

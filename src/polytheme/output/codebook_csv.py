@@ -4,16 +4,39 @@ import csv
 from pathlib import Path
 
 from polytheme.model.codeframe import Codeframe
+from polytheme.model.corrected import words_of
 from polytheme.safe import inert
+
+_HEADER = [
+    "id",
+    "name",
+    "parent",
+    "action",
+    "count",
+    "examples",
+    "description",
+    "counter-examples",
+    "always",
+    "never",
+]
 
 
 def write_codebook(path: Path, codeframe: Codeframe) -> None:
-    """Write a row for each theme. Its examples share a cell, with bars between them."""
+    """Write a row for each theme. Its examples are the user's or, until they edit them, quotes."""
     parents = dict(codeframe.parents)
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(["id", "name", "parent", "action", "count", "examples"])
-        for theme in codeframe.themes:
+        writer.writerow(_HEADER)
+        for theme, columns in zip(codeframe.themes, codeframe.clusters, strict=True):
+            brief, words = codeframe.brief(theme.id), words_of(codeframe.coder.word_rules, columns)
+            examples = theme.examples if brief.examples is None else brief.examples
+            lists = (
+                examples,
+                [brief.description],
+                brief.counter_examples,
+                words.always,
+                words.never,
+            )
             name, parent = inert(theme.name), inert(parents.get(theme.id, ""))
-            examples = inert(" | ".join(theme.examples))
-            writer.writerow([theme.id, name, parent, "", theme.count, examples])
+            cells = (inert(" | ".join(items)) for items in lists)
+            writer.writerow([theme.id, name, parent, "", theme.count, *cells])

@@ -20,8 +20,8 @@ from polytheme.writing import Writer, write_whole
 
 CODED, WORKBOOK, CODEBOOK, REPORT = "coded.csv", "coded.xlsx", "codebook.csv", "report.html"
 SCORES, CHARTS, SUMMARY = "scores.json", "scores.svg", "summary.txt"
-PARTITIONS = "coded"
-_OURS = (MODEL_FILE, CODED, WORKBOOK, CODEBOOK, REPORT, SCORES, SUMMARY)
+PARTITIONS, CHECK = "coded", "check.csv"
+_OURS = (MODEL_FILE, CODED, WORKBOOK, CODEBOOK, REPORT, SCORES, SUMMARY, CHECK)
 _STATE, _RECORD, _EARLIER = ".polytheme", "run.json", "earlier"
 
 

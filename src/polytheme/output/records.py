@@ -8,6 +8,7 @@ from typing import Any
 
 from polytheme.findings import Study, wording
 from polytheme.findings.outcomes import Breakdown, Comparison, Share, Subject
+from polytheme.output.accuracy import reliability_record
 from polytheme.output.pieces import json_pieces
 from polytheme.reading.table import Table, cell_text
 from polytheme.result.frames import added_names
@@ -49,6 +50,8 @@ def _extras(study: Study) -> Iterator[tuple[str, object]]:
     """Yield the keys and values of the optional parts, such as nets, breakdowns and findings."""
     if study.wording:
         yield "wording", study.wording
+    yield "reliability", reliability_record(study)
+    yield "methods", wording.methods_note(study)
     if study.nets:
         nets = [{"name": s.name, "themes": s.themes, **_overall(study, s)} for s in study.nets]
         yield "nets", nets
@@ -76,7 +79,14 @@ def _extras(study: Study) -> Iterator[tuple[str, object]]:
 def _overall(study: Study, subject: Subject) -> Record:
     plain = round(subject.rows / max(study.result.answers, 1), 4)
     weighted = {"weighted_share": round(subject.share.value, 4)} if study.weighting else {}
-    return {"count": subject.rows, "share": plain, **weighted, **_interval(subject.share)}
+    corrected = {"corrected_share": round(subject.share.value, 4)} if subject.corrected else {}
+    return {
+        "count": subject.rows,
+        "share": plain,
+        **weighted,
+        **corrected,
+        **_interval(subject.share),
+    }
 
 
 def _interval(share: Share) -> Record:

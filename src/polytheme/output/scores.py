@@ -7,7 +7,7 @@ Scores = Sequence[Mapping[str, Any]]
 
 # Per measure: its heading, its format, and whether more is better.
 _MEASURES = {
-    "accuracy": ("accuracy", ".3f", True),
+    "accuracy": ("pair agreement", ".3f", True),
     "f_measure": ("F", ".3f", True),
     "class_f_measure": ("class F", ".3f", True),
     "purity": ("purity", ".3f", True),

@@ -6,10 +6,15 @@ from textwrap import wrap
 from polytheme.findings import Study, wording
 from polytheme.findings.outcomes import Comparison
 from polytheme.model.codeframe import Codeframe
+from polytheme.model.theme import Theme
 from polytheme.plurals import plural
 from polytheme.safe import printable
 
 _MOST_FINDINGS = 20
+UNMEASURED = (
+    "Accuracy on these rows is unmeasured. To measure it, apply the model to a random sample of "
+    "them on one machine, with --check 100."
+)
 # A row of the listing holds a name, an id (None for a net), theme ids, a count and a share.
 _Row = tuple[str, int | None, tuple[int, ...], int, float]
 
@@ -23,13 +28,14 @@ def listing(study: Study, width: int) -> str:
     rows = [(s.name, s.id, s.themes, s.rows, s.share.value) for s in study.subjects]
     blocks = [
         [_headline(study), *_wrapped(wording.weights_note(study), width)],
-        _themes(rows, study.result.codeframe, study.result.answers, width),
+        _themes(rows, study.result.themes, study.result.answers, width),
         [f"{words}: {count:,}" for words, count in others.items() if count],
         _findings("Findings", study, found, width),
         _findings("What moved", study, moved, width),
         ["No theme moved by more than chance would give."] * bool(study.moves and not moved),
         _new(study, width),
         _wrapped(wording.tests_note(study), width),
+        _wrapped(wording.accuracy_note(study), width),
     ]
     return "\n\n".join(filter(None, map("\n".join, blocks)))
 
@@ -39,7 +45,15 @@ def model_listing(codeframe: Codeframe, width: int) -> str:
     answers = codeframe.answers or 0
     rows = [(t.name, t.id, (t.id,), t.count, t.count / max(answers, 1)) for t in codeframe.themes]
     title = f"{plural(len(rows), 'theme')} in {plural(answers, 'answer')}. Shares are of all."
-    return "\n".join([title, "", *_themes(rows, codeframe, answers, width)])
+    return "\n".join(
+        [
+            title,
+            "",
+            *_themes(rows, codeframe.themes, answers, width),
+            "",
+            *_wrapped(UNMEASURED, width),
+        ]
+    )
 
 
 def _headline(study: Study) -> str:
@@ -52,11 +66,13 @@ def _headline(study: Study) -> str:
     )
 
 
-def _themes(rows: Sequence[_Row], codeframe: Codeframe, answers: int, width: int) -> Iterator[str]:
+def _themes(
+    rows: Sequence[_Row], quoted: Sequence[Theme], answers: int, width: int
+) -> Iterator[str]:
     digits = max(len(f"{answers:,}"), len("count"))
     if rows:
         yield f" id  {'count':>{digits}}   share  theme"
-    examples = {theme.id: theme.examples for theme in codeframe.themes}
+    examples = {theme.id: theme.examples for theme in quoted}
     for name, id, themes, count, share in rows:
         figures = f"{'net' if id is None else id:3}  {count:{digits},}  {share:6.1%}"
         if id is None:

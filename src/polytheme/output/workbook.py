@@ -15,6 +15,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from polytheme.findings import Study, wording
 from polytheme.findings.outcomes import Comparison
+from polytheme.output import accuracy
 from polytheme.output.records import coded_header, coded_rows
 from polytheme.plurals import plural
 from polytheme.reading.table import Table, cell_text
@@ -66,6 +67,12 @@ def _sheets(study: Study) -> Iterator[tuple[str, Layout, Iterable[Row]]]:
     source = _styled("name", "source") if study.sources else []
     passage = [("theme", "name"), ("evidence", "wide"), *_plain("start", "end", "score")]
     yield "Evidence", [("record", ""), *source, ("id", ""), *passage], _evidence(study)
+    if study.reliability.kappa is not None:
+        three = (h for name in accuracy.HEADINGS[1:] for h in (name, "95% low", "95% high"))
+        layout = [("id", ""), ("theme", "name"), ("checked", ""), *_styled("mean", *three)]
+        yield "Reliability", layout, _reliability(study)
+        layout = [("record", ""), (study.noun, "wide"), *_styled("name", "missed", "extra")]
+        yield "Disagreements", layout, accuracy.disagreements(study)
     if study.findings:
         rows = (
             [wording.claim(finding), wording.support(study, finding)] for finding in study.findings
@@ -109,6 +116,12 @@ def _themes(study: Study) -> Iterator[Row]:
     yield from (["net", net.name, *net.share] for net in study.nets)
 
 
+def _reliability(study: Study) -> Iterator[Row]:
+    for id, name, agreement in accuracy.named(study.reliability):
+        figures = ((value, *(ends or (None, None))) for value, ends in accuracy.figures(agreement))
+        yield [id, name, agreement.checked, *(cell for three in figures for cell in three)]
+
+
 def _evidence(study: Study) -> Iterator[Row]:
     names = {theme.id: theme.name for theme in study.result.themes}
     for row, text in enumerate(study.result.texts):
@@ -141,6 +154,8 @@ def _notes(study: Study) -> Iterator[str]:
     if study.rating:
         yield f"The score is {study.rating.column}."
     yield wording.tests_note(study)
+    yield wording.accuracy_note(study)
+    yield f"Methods: {wording.methods_note(study)}"
     yield "Record 1 is the first row under the headings of Coded."
 
 

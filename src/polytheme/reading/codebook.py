@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from polytheme.choices import MOST_THEMES
 from polytheme.errors import InputError
@@ -22,30 +22,47 @@ _HEADINGS = {
     "action": re.compile("action"),
     "examples": re.compile(r"(?:examples?|quotes?|samples?)(?:[ _]?(?:answers?|texts?|\d+))*"),
     "description": re.compile("description|definition"),
+    "counter_examples": re.compile(r"(?:counter|non|negative)[ _-]?examples?(?:[ _]?\d+)?"),
+    "always": re.compile("always(?:[ _]words?)?"),
+    "never": re.compile("never(?:[ _]words?)?"),
 }
-_ACTION = re.compile(r"(keep|drop|delete|remove|split|merge)(?: (?:into|in|with))? ?(\d{1,9})?")
+_ACTION = re.compile(
+    r"(keep|drop|delete|remove|split|merge)(?: (?:into|in|with))?(?: ?(\d{1,9})| (.+))?"
+)
 _ID = re.compile(r"(\d{1,9})(?:[.,]0)?")
 _BETWEEN_EXAMPLES = re.compile(r"\r\n?|\n|\|")
+_BETWEEN_WORDS = re.compile(r"[\r\n|,;]")
+_LISTS = ("examples", "counter_examples", "always", "never")
 
 
 class Entry(NamedTuple):
-    """A row of a codebook."""
+    """A row of a codebook. None stands for a column that the codebook does not have."""
 
     name: str
-    examples: tuple[str, ...] = ()
+    examples: tuple[str, ...] | None = None
     id: int | None = None
-    parent: str | None = None  # "" for none, and None where the codebook has no such column
+    parent: str | None = None  # "" for none
     action: str = "keep"  # or "drop", "split" or "merge"
-    number: int | None = None  # the number of parts to split into, or the id to merge into
-    description: str = ""
+    number: int | str | None = None  # the parts to split into, or the id or name to merge into
+    description: str | None = None
+    counter_examples: tuple[str, ...] | None = None
+    always: tuple[str, ...] | None = None
+    never: tuple[str, ...] | None = None
     exported: bool = False  # whether its table has the columns of one that Polytheme wrote
 
 
-Codebook: TypeAlias = str | os.PathLike[str] | Mapping[str, object] | Iterable[str | Entry]
+class Frame(Protocol):
+    """A pandas or Polars data frame."""
+
+    @property
+    def columns(self) -> object: ...
+
+
+Codebook: TypeAlias = str | os.PathLike[str] | Mapping[str, object] | Iterable[str | Entry] | Frame
 
 
 def read_codebook(source: Codebook) -> list[Entry]:
-    """Read a file, a dict of names to examples, or a list of names."""
+    """Read a file, a data frame, a dict of names to examples, or a list of names."""
     if isinstance(source, str | os.PathLike):
         entries = _read_file(Path(source))
     else:
@@ -70,20 +87,42 @@ def read_codebook(source: Codebook) -> list[Entry]:
 
 def _from_values(source: object) -> list[Entry]:
     if isinstance(source, Mapping):
-        lists = (
-            [given] if isinstance(given, str) else () if given is None else given
-            for given in source.values()
-        )
-        examples_by_name = (tuple(filter(str.strip, read_rows(texts).texts)) for texts in lists)
-        return [
-            Entry(str(name).strip(), examples)
-            for name, examples in zip(source, examples_by_name, strict=True)
-        ]
-    listed = isinstance(source, Iterable) and not hasattr(source, "columns")
-    items = [*source] if listed and isinstance(source, Iterable) else [None]
+        return [_from_item(str(name).strip(), given) for name, given in source.items()]
+    if hasattr(source, "columns"):
+        return parse_codebook(_frame_cells(source), "the data frame")
+    items = [*source] if isinstance(source, Iterable) else [None]
     if not all(isinstance(item, str | Entry) for item in items):
-        raise InputError("A codebook is a file, a list of names, or a dict of names to examples.")
+        raise InputError(
+            "A codebook is a file, a data frame, a list of names, or a dict of names to examples."
+        )
     return [item if isinstance(item, Entry) else Entry(str(item).strip()) for item in items]
+
+
+def _from_item(name: str, given: Any) -> Entry:
+    """Read a code's examples, or a dict that has a table's headings as its keys."""
+    if not isinstance(given, Mapping):
+        return Entry(name, _texts(given))
+    header = [fold(str(key)) for key in given]
+    for key in header:
+        if not any(pattern.fullmatch(key) for pattern in _HEADINGS.values()):
+            raise InputError(f"The code {name!r} has the key {key!r}. Use {', '.join(_HEADINGS)}.")
+    return _entry(["name", *header], "name", [name, *map(_cell, given.values())], "the codebook")
+
+
+def _frame_cells(frame: Any) -> list[list[str]]:
+    columns = [[str(name), *map(_cell, frame[name].to_list())] for name in frame.columns]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def _cell(value: Any) -> str:
+    """Return a value as a table's cell, in which a list has a line for each item."""
+    single = isinstance(value, str) or not isinstance(value, Iterable)
+    return "\n".join(text if single else " ".join(text.split()) for text in _texts(value))
+
+
+def _texts(given: Any) -> tuple[str, ...]:
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    return tuple(filter(str.strip, read_rows(given if several else [given]).texts))
 
 
 def _read_file(path: Path) -> list[Entry]:
@@ -125,50 +164,60 @@ def _entry(header: Sequence[str], name: str, cells: Sequence[str], source: str) 
     title = dict(pairs)[name]
     id, action = ("".join(by_role[role][:1]) for role in ("id", "action"))
     number, verb = _ID.fullmatch(id), _ACTION.fullmatch(fold(action) or "keep")
-    if not verb or (verb[1] == "merge" and not verb[2]):
+    if not verb or (verb[3] if verb[1] != "merge" else verb[2] is verb[3] is None):
         raise InputError(
             f"The action of {title!r} in {source} is {action!r}. "
-            'Write "drop", "split", "split 3" or "merge into 7", or leave it empty.'
+            'Write "drop", "split", "split 3", or "merge into" and an id or name, or nothing.'
         )
     if id and not number:
         raise InputError(
             f"The id of {title!r} in {source} is {id!r}. Write a whole number or none."
         )
-    examples = (
-        part.strip() for cell in by_role["examples"] for part in _BETWEEN_EXAMPLES.split(cell)
-    )
     return Entry(
         name=" ".join(title.split()),
-        examples=tuple(filter(None, examples)),
         id=int(number[1]) if number else None,
         parent=" ".join(by_role["parent"][0].split()) if by_role["parent"] else None,
         action="drop" if verb[1] in ("delete", "remove") else verb[1],
-        number=int(verb[2]) if verb[2] else None,
-        description=" ".join(by_role["description"]),
+        number=int(verb[2]) if verb[2] else verb[3],
+        description=" ".join(by_role["description"]).strip() if by_role["description"] else None,
+        **{role: _items(role, by_role[role]) for role in _LISTS if by_role[role]},
         exported=all(by_role[role] for role in ("id", "parent", "action")),
     )
 
 
 def joined(entries: Sequence[Entry]) -> list[list[Entry]]:
     """Group the rows that form one theme, because they share a name or say "merge into"."""
-    by_id = {entry.id: entry for entry in entries}
+    rows: dict[object, Entry] = {fold(entry.name): entry for entry in reversed(entries)}
+    rows |= {entry.id: entry for entry in entries}
     groups: dict[str, list[Entry]] = {}
     for entry in entries:
-        target, seen = entry, {entry.id}
+        target, seen = entry, set[object]()
         while target.action == "merge":
-            if target.number in seen or target.number not in by_id:
+            if target.number in seen or target.number not in rows:
                 raise InputError(
-                    f"{entry.name!r} is to merge into {target.number}, but no row that stays has "
-                    "that id. Correct its action."
+                    f"{entry.name!r} is to merge into {target.number!r}, but no row that stays has "
+                    "that id or name. Correct its action."
                 )
             seen.add(target.number)
-            target = by_id[target.number]
+            target = rows[target.number]
         if target.action != "drop":
             groups.setdefault(fold(target.name), []).append(entry)
-    return [sorted(rows, key=lambda entry: entry.action == "merge") for rows in groups.values()]
+    return [sorted(group, key=lambda entry: entry.action == "merge") for group in groups.values()]
 
 
 def as_one(group: Sequence[Entry]) -> Entry:
-    """Return the first of some rows, with the examples of all."""
-    examples = tuple(dict.fromkeys(text for entry in group for text in entry.examples))
-    return group[0]._replace(examples=examples)
+    """Return the first of some rows, with the examples and words of all."""
+    lists: dict[str, Any] = {}
+    for role in _LISTS:
+        if given := [items for entry in group if (items := getattr(entry, role)) is not None]:
+            lists[role] = tuple(dict.fromkeys(item for items in given for item in items))
+    return group[0]._replace(**lists)
+
+
+def parted(texts: Iterable[str], between: re.Pattern[str] = _BETWEEN_EXAMPLES) -> tuple[str, ...]:
+    """Return texts as they come back from a table's cell, which parts them at bars and lines."""
+    return tuple(filter(None, (part.strip() for text in texts for part in between.split(text))))
+
+
+def _items(role: str, cells: Sequence[str]) -> Any:
+    return parted(cells, _BETWEEN_WORDS if role in ("always", "never") else _BETWEEN_EXAMPLES)

@@ -1,10 +1,13 @@
 """Read the columns that go with the text: groups, dates, numbers and labels."""
 
+import ast
+import json
 import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import date, datetime
 from typing import TypeVar
 
@@ -58,9 +61,18 @@ def read_codes(table: Table, name: str) -> list[list[str]]:
     """Return each row's labels: a JSON list, or a cell with ";" between them."""
     codes = []
     for cell in table.column(table.place(name)):
-        parts = cell if isinstance(cell, list) else cell_text(cell).split(";")
+        parts = _listed(cell_text(cell)) if not isinstance(cell, list) else cell
         codes.append(list(dict.fromkeys(filter(None, (fold(cell_text(part)) for part in parts)))))
     return codes
+
+
+def _listed(cell: str) -> list[object]:
+    """Read a list as JSON or Python writes it, or else part the text at semicolons."""
+    if cell.strip().startswith("["):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+                return list(parse(cell.strip()))
+    return [*cell.split(";")]
 
 
 def _plain(group: str) -> str:

@@ -44,6 +44,12 @@ def read_rows(values: Iterable[object]) -> Rows:
     return Rows(texts, distinct, places, values if hasattr(values, "to_frame") else None)
 
 
+def is_missing(value: object) -> bool:
+    """Whether a value is None, NaN, or one of pandas's marks for no value."""
+    marked = type(value).__name__ in ("NoneType", "NAType", "NaTType")
+    return marked or (isinstance(value, Number) and value != value)
+
+
 def _text(value: object, row: int) -> str:
     if isinstance(value, str):
         if len(value) > MOST_CHARACTERS:
@@ -52,8 +58,7 @@ def _text(value: object, row: int) -> str:
                 f"{MOST_CHARACTERS:,}. Split it into parts."
             )
         return str(value)
-    missing = type(value).__name__ in ("NoneType", "NAType", "NaTType")
-    if missing or (isinstance(value, Number) and value != value):
+    if is_missing(value):
         return ""
     if isinstance(value, Iterable):
         raise InputError(

@@ -8,17 +8,20 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_array, csr_matrix
 
-from polytheme.arrays import Ints
+from polytheme.arrays import Bools, Ints
 from polytheme.clustering.points import Partition
+from polytheme.errors import check_count
 from polytheme.fitting.corpus import LocalCorpus
-from polytheme.model.codeframe import Codeframe
+from polytheme.model.codeframe import Codeframe, ThemeKey
 from polytheme.model.coding import Coding
 from polytheme.model.theme import Net, Theme, count_rows
 from polytheme.progress import Progress, silent
 from polytheme.reading.values import Rows
+from polytheme.result.checking import by_doubt, checked_keys, first_unchecked, random_order
 from polytheme.result.frames import to_frame
+from polytheme.result.run_quotes import run_quotes
 from polytheme.result.theme_summaries import SUMMARY_WORDS, summarise_themes
 
 Status = Literal["coded", "uncoded", "non-answer", "blank"]
@@ -57,12 +60,21 @@ class CodedRows:
 
     @cached_property
     def themes(self) -> tuple[Theme, ...]:
-        """The model's themes, counted on these rows."""
-        counts = (self.coding.texts >= self.codeframe.coder.rule.threshold)[self.rows.places].sum(
-            axis=0
-        )
-        pairs = zip(self.codeframe.themes, counts.tolist(), strict=True)
-        return tuple(replace(theme, count=count) for theme, count in pairs)
+        """The model's themes, counted on these rows and with quotes from them."""
+        counts = self.labelled.sum(axis=0).tolist()
+        quotes = run_quotes(self.codeframe, self.rows.distinct, self.coding)
+        figures = zip(self.codeframe.themes, counts, quotes, strict=True)
+        return tuple(replace(t, count=count, examples=examples) for t, count, examples in figures)
+
+    @property
+    def labelled(self) -> csr_array:
+        """Rows x themes: whether the row has the theme."""
+        return (self.coding.texts >= self.codeframe.coder.rule.threshold)[self.rows.places]
+
+    @property
+    def answered(self) -> Bools:
+        """Mark the rows that are neither blank nor non-answers."""
+        return np.isin(self.rows.places, self.coding.owners)
 
     @cached_property
     def nets(self) -> tuple[Net, ...]:
@@ -97,7 +109,7 @@ class CodedRows:
     @cached_property
     def status(self) -> tuple[Status, ...]:
         """Per row: "coded", "uncoded" (an answer with no theme), "non-answer" or "blank"."""
-        answered = np.isin(self.rows.places, self.coding.owners).tolist()
+        answered = self.answered.tolist()
         return tuple(
             "coded"
             if labels
@@ -131,7 +143,7 @@ class CodedRows:
         edges = np.searchsorted(texts, np.arange(coding.texts.shape[0] + 1))
         return edges, items[np.lexsort((starts, ids, -cells.data, texts))]
 
-    def summary(self, id: int, words: int = SUMMARY_WORDS) -> str:
+    def summary(self, id: ThemeKey, words: int = SUMMARY_WORDS) -> str:
         """Return a theme's short summary, in sentences of the rows that have it."""
         return self._summaries([self.codeframe.place(id)], words)[0]
 
@@ -145,10 +157,24 @@ class CodedRows:
             self.rows, self.coding, columns, words, self.codeframe.coder.encoder
         )
 
+    def to_check(self, count: int = 100, theme: ThemeKey | None = None) -> list[int]:
+        """Return the rows to check next: a random sample, or a theme's most doubtful answers.
+
+        Answers that are checked already are left out, and so are further copies of one.
+        """
+        check_count("The number of answers to check", count, 0)
+        order, codeframe = random_order(self.texts, self.answered), self.codeframe
+        if theme is not None:
+            memberships = self.coding.texts[:, [codeframe.place(theme)]].toarray()[
+                self.rows.places, 0
+            ]
+            order = by_doubt(order, memberships, codeframe.coder.rule.threshold)
+        return first_unchecked(self.texts, order, checked_keys(codeframe.checks), count)
+
     def flags(self) -> list[tuple[str, Ints]]:
         """Return the name of each theme and then of each net, with 0 or 1 for each row."""
         groups = [Net(theme.name, (theme.id,), 0) for theme in self.themes] + [*self.codeframe.nets]
-        labelled = self.memberships.tocsc() >= self.codeframe.coder.rule.threshold
+        labelled = self.labelled.tocsc()
         tables = (labelled[:, [*map(self.codeframe.place, group.themes)]] for group in groups)
         values = (table.toarray().any(axis=1).astype(np.int8) for table in tables)
         return list(zip((group.name for group in groups), values, strict=True))
@@ -163,7 +189,8 @@ class CodedRows:
     def refitted(self) -> Self:
         """Recount the model on these rows, so that later waves are compared with them."""
         counts = self.codeframe.count(self.coding, self.rows.copies)
-        return replace(self, codeframe=self.codeframe.counted([counts]))
+        codeframe = replace(self.codeframe, themes=self.themes)
+        return replace(self, codeframe=codeframe.counted([counts]))
 
 
 def code_rows(codeframe: Codeframe, rows: Rows, progress: Progress = silent) -> CodedRows:

@@ -20,7 +20,11 @@ _TITLE_ROWS = 20
 def read_corrections(
     path: Path, codeframe: Codeframe, column: str, texts: Sequence[str]
 ) -> dict[str, set[int]]:
-    """Return the file's themes for each text where they differ from the model's."""
+    """Return the file's themes for each text that it corrects or confirms.
+
+    A row that agrees with the model is confirmed if it is marked under "checked", or if the file is
+    a list of only some answers. In a whole coded table, no one need have read it.
+    """
     grid = files.read_grid(path, [column, "themes"])
     top, place = _text_column(grid, column, path)
     header = [fold(as_typed(cell)).split(_TAKEN)[0] for cell in grid[top]]
@@ -34,7 +38,16 @@ def read_corrections(
     known = {text_key(text): text for text in texts if text.strip()}
     padded = ([*row, *[""] * len(header)] for row in grid[top + 1 :])
     rows = [(t, row) for row in padded if (t := known.get(text_key(as_typed(row[place]))))]
+    marks = [
+        n
+        for n, name in enumerate(header)
+        if name == "checked" and n not in (place, *flags.values())
+    ]
+    # A column of that name before ours, in a coded table, is the user's own data.
+    marks = [n for n in marks if n > ours or "status" not in header]
+    is_list = not (marks or flags or "status" in header) and 2 * len(rows) < len(known)
     corrections: dict[str, set[int]] = {}
+    confirmed: dict[str, set[int]] = {}
     for (text, row), labels in zip(
         rows, code_rows(codeframe, read_rows(text for text, _ in rows)).labels, strict=True
     ):
@@ -44,12 +57,14 @@ def read_corrections(
         # refused for its unknown name. Otherwise its outdated rows would pass as corrections.
         named = _named(as_typed(row[ours]), codeframe, path) if ours >= 0 else had
         wanted = named if wanted == had else wanted
+        if wanted == had and (is_list or any(fold(row[n]) not in _NO for n in marks)):
+            confirmed[text] = had
         if wanted != had and corrections.setdefault(text, wanted) != wanted:
             raise InputError(
                 f"{path} corrects the answer {text[:80]!r} in two ways. Copies of an answer share "
                 "their themes: make them agree, or correct just one."
             )
-    return corrections
+    return confirmed | corrections
 
 
 def _text_column(grid: Sequence[Sequence[str]], column: str, path: Path) -> tuple[int, int]:

@@ -20,7 +20,7 @@ def new_themes(result: CodedRows) -> list[Theme]:
     texts, settings = sorted(uncoded), Settings()
     copies = np.array([uncoded[text] for text in texts], np.int64)
     # Without the model's layers, only the new clusters are scored.
-    coder = replace(result.codeframe.coder, layers=(), corrections={})
+    coder = replace(result.codeframe.coder, layers=(), corrections={}, steps=(), word_rules=())
     sample = draw_sample(coder, texts, copies, settings)
     coder = cluster_uncoded(coder, sample, result.answers, settings)
     scored = sample.scored(coder)

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csc_array
+from scipy.sparse import csc_array, csr_array
 
 from polytheme.arrays import Bools, Floats, Ints
 from polytheme.clustering.points import STATEMENT_SPACE, Points
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.vocabulary import Use, Vocabulary
+from polytheme.learning.bags import Bags
 from polytheme.segments.excerpts import Excerpts
 from polytheme.settings import Settings
 
@@ -57,8 +58,21 @@ class Segments(ABC):
         return None
 
     def word_uses(self, rows: slice) -> Iterable[Use]:
-        """Return the content words of some segments, for a model that has cues."""
+        """Return the content words of some segments."""
         return ()
+
+    def bags(self, texts: slice = slice(None)) -> Bags:
+        """Return a run of the texts as the learner sees them."""
+        start, stop, _ = texts.indices(len(self.texts))
+        rows = slice(*np.searchsorted(self.owner, [start, stop]).tolist())
+        words: dict[str, int] = {}
+        cells = [(u.statement, words.setdefault(u.word, len(words))) for u in self.word_uses(rows)]
+        segment, word = np.array(cells, np.int64).reshape(-1, 2).T
+        shape = rows.stop - rows.start, len(words)
+        uses = csr_array((np.ones(len(cells), bool), (segment - rows.start, word)), shape)
+        sizes = np.bincount(self.owner[rows] - start, minlength=stop - start)
+        word_vectors = self.encoder.recall_words([*words])
+        return Bags(self.text_vectors[texts], self.vectors[rows], sizes, word_vectors, uses)
 
     @abstractmethod
     def excerpts(self, evidence: csc_array, copies: Ints, labels: Ints) -> Excerpts:

@@ -7,6 +7,7 @@ from itertools import chain, pairwise, zip_longest
 from polytheme.findings import Study, study
 from polytheme.findings.comparisons import FEWEST
 from polytheme.findings.outcomes import Breakdown, Comparison, Segment, Subject
+from polytheme.output.accuracy import named, shown
 from polytheme.output.pages.answers import answer_data, uncoded_samples
 from polytheme.output.pages.render import embed, generate, render
 from polytheme.result.coded_rows import CodedRows
@@ -34,6 +35,7 @@ def themes_page(study: Study) -> Iterator[str]:
         moves=_gaps(study, study.moves),
         paired=_paired(study, ranked),
         samples=uncoded_samples(study, _SAMPLES),
+        agreements=[(id, name, shown(a)) for id, name, a in named(study.reliability)],
         data=embed(answer_data(study)),
     )
 

@@ -1,0 +1,128 @@
+"""An audit: some rows' themes by a person, beside those by a model that did not learn from them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from polytheme.arrays import Bools, Ints
+from polytheme.errors import InputError
+from polytheme.fitting.relearn import relearn, said
+from polytheme.model.codeframe import ThemeKeys
+from polytheme.model.corrected import text_key
+from polytheme.model.teaching import UNPICKED
+from polytheme.reading.values import is_missing
+from polytheme.result.checking import checked_keys, random_order, random_sample
+from polytheme.result.coded_rows import CodedRows
+
+FEWEST_CHECKED = 30  # with fewer, an interval for kappa is too wide to say anything
+
+
+class Audit(NamedTuple):
+    """The last three tables have a column for each theme."""
+
+    checked: int  # the answers that the person read; copies of one count once
+    assumed: bool  # whether the rows are only taken to be a random sample
+    rows: Ints
+    truth: Bools  # for those rows
+    known: Bools  # false where a theme did not exist yet when the row was checked
+    predicted: csr_array  # for all rows
+
+
+def audit_checks(result: CodedRows) -> Audit:
+    """Audit the model's checked answers, as far as they are a random sample of these rows."""
+    codeframe, nothing = result.codeframe, np.zeros((0, len(result.codeframe.themes)), bool)
+    if not (checked := checked_keys(codeframe.checks)) or not codeframe.themes:
+        return Audit(0, False, np.zeros(0, np.int64), nothing, nothing, result.labelled)
+    keys = np.array([*map(text_key, result.rows.distinct)], object)[result.rows.places]
+    order = random_order(result.texts, result.answered)
+    rows = random_sample(order, np.array([key in checked for key in keys], bool))
+    assumed = len({*keys[rows]}) < FEWEST_CHECKED and bool(len(others := _unpicked(result, keys)))
+    guides = _examples(result)
+    sample = np.array(
+        [row for row in (others if assumed else rows) if keys[row] not in guides], int
+    )
+    if (count := len({*keys[sample]})) < FEWEST_CHECKED:
+        return Audit(
+            len({*keys[rows]} - guides), False, rows[:0], nothing, nothing, result.labelled
+        )
+    given, denied = said(codeframe.coder, keys[sample].tolist(), codeframe.clusters)
+    audit = Audit(count, assumed, sample, given, given | denied, _held_out(result))
+    if assumed and not _is_typical(audit, result.answered):
+        return Audit(len({*keys[rows]}), False, rows[:0], nothing, nothing, result.labelled)
+    return audit
+
+
+def audit_labels(result: CodedRows, labels: Iterable[ThemeKeys | None]) -> Audit:
+    """Audit a person's themes for each row, which are None where they did not code it."""
+    codeframe, listed = result.codeframe, list(labels)
+    if len(listed) != len(result.texts):
+        raise InputError(
+            f"There are labels for {len(listed):,} rows, and the result has {len(result.texts):,}. "
+            "Give one entry for each row, with None where no one coded it."
+        )
+    guides, coded = _examples(result), dict[int, list[int]]()
+    for row, (text, themes) in enumerate(zip(result.texts, listed, strict=True)):
+        if themes is not None and not is_missing(themes):
+            places = codeframe.places(themes)
+            coded |= {row: places} if text.strip() and text_key(text) not in guides else {}
+    truth = np.zeros((len(coded), len(codeframe.themes)), bool)
+    for n, places in enumerate(coded.values()):
+        truth[n, places] = True
+    rows = np.array([*coded], np.int64)
+    return Audit(len(rows), False, rows, truth, np.ones_like(truth), _held_out(result))
+
+
+def _examples(result: CodedRows) -> set[str]:
+    """Return the keys of the texts that the model learnt from in a way that cannot be held out."""
+    codeframe = result.codeframe
+    examples = {
+        key for brief in codeframe.briefs.values() for key in (brief.examples or {}).values()
+    }
+    return examples | (codeframe.coder.corrections.keys() - checked_keys(codeframe.checks))
+
+
+def _unpicked(result: CodedRows, keys: NDArray[Any]) -> Ints:
+    """Return a row for each answer that was checked among many, with no sign of being picked."""
+    checks = result.codeframe.checks
+    assert checks is not None
+    wanted = {
+        key for key, origin in zip(checks.keys, checks.origins, strict=True) if origin == UNPICKED
+    }
+    rows = {
+        keys[row]: row for row in np.flatnonzero(result.answered).tolist() if keys[row] in wanted
+    }
+    # Another wave can repeat some of the checked answers, but those are no sample of it.
+    enough = len(rows) >= max(0.9 * len(wanted), FEWEST_CHECKED)
+    return np.array([*rows.values()] if enough else [], np.int64)
+
+
+def _is_typical(audit: Audit, answered: Bools) -> bool:
+    """Whether the model gives each theme to the audited rows about as often as to all rows."""
+    expected = audit.predicted[answered].mean(axis=0) * len(audit.rows)
+    excess = audit.predicted[audit.rows].sum(axis=0) - expected
+    return bool((abs(excess) < 4 * np.sqrt(expected + 2)).all())
+
+
+def _held_out(result: CodedRows) -> csr_array:
+    """Return all rows' labels, with each checked answer coded by a model that never saw it."""
+    codeframe, checks = result.codeframe, result.codeframe.checks
+    labelled, distinct = result.coding.texts >= codeframe.coder.rule.threshold, result.rows.distinct
+    if checks is None:
+        return result.labelled
+    count = 10 if len(checks.keys) <= 1000 else 5
+    folds = np.arange(len(checks.keys)) % count
+    fold_of = dict(zip(checks.keys, folds.tolist(), strict=True))
+    text_folds = np.array([fold_of.get(text_key(text), -1) for text in distinct], np.int64)
+    tables, places = [labelled], np.arange(len(distinct))
+    for fold in np.unique(text_folds[text_folds >= 0]).tolist():
+        others = checks.only(np.flatnonzero(folds != fold))
+        coder = replace(relearn(replace(codeframe, checks=others)).coder, corrections={})
+        texts = np.flatnonzero(text_folds == fold)
+        coding = coder.code([distinct[n] for n in texts]).gather(codeframe.clusters)
+        places[texts] = sum(table.shape[0] for table in tables) + np.arange(len(texts))
+        tables.append(coding.texts >= coder.rule.threshold)
+    return vstack(tables, format="csr")[places[result.rows.places]]

@@ -1,0 +1,1 @@
+"""The learner: from codes' names, examples and checked answers to memberships."""

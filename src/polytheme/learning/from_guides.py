@@ -1,0 +1,62 @@
+"""Learn codes that no one has checked yet: guess them from their guides, and learn the guesses."""
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from polytheme.arrays import Floats, unit
+from polytheme.learning.bags import Bags
+from polytheme.learning.guides import Directions, Guides
+from polytheme.learning.inputs import common_words, segment_inputs, text_inputs
+from polytheme.learning.learner import Learner
+from polytheme.learning.regression import Regression
+
+_BLEND = np.array([0.6, 0.25, 0.15])  # of the cosines of a segment, its best word and its text
+_NEARLY_BEST = 0.86  # a segment is guessed to have each code with this share of its best score
+_PRIOR = np.array([0.55, 0.2])  # so that a code that these texts lack is found in the next wave
+_CONFIDENCE = 1.25  # a guess is learnt as this, since a regression falls short of its targets
+
+
+def learn_from_guides(sample: Bags, guides: Guides, count: int) -> Learner:
+    """Carry each code from its guides to the words that this corpus uses for it.
+
+    Only the first `count` codes are learnt. The others are the themes that they compete with.
+    """
+    directions = Directions.of(guides, sample.text_vectors.sum(axis=0) / (len(sample) + 20))
+    words = common_words(sample)
+    segments = segment_inputs(sample, directions, words)
+    of_texts = text_inputs(sample, directions, segments).cosines[0][sample.owner]
+    likeness = sum(
+        w * table for w, table in zip(_BLEND, [*segments.cosines, of_texts], strict=True)
+    )
+
+    least = _least_likeness(guides, directions, count)
+
+    # The segments that clearly have a code show its breadth better than a few guides do.
+    clear = (likeness > least) & (likeness == np.max(likeness, axis=1, keepdims=True))
+    centres = unit(clear.T @ segments.vectors.astype(np.float64) + 3 * directions.of_texts)
+    likeness = 0.7 * likeness + 0.24 * (segments.vectors @ centres.T)
+    needed = np.maximum(least, _NEARLY_BEST * np.max(likeness, axis=1, keepdims=True))
+    guesses = np.clip(0.5 + 10 * (likeness - needed), 0, 1)[:, :count]
+    directions = Directions(
+        directions.mean, directions.of_texts[:count], directions.of_words[:count]
+    )
+    segments = segments._replace(cosines=[table[:, :count] for table in segments.cosines])
+
+    with threadpool_limits(1):
+        regression = Regression(segments, None, np.ones(guesses.shape, bool), 2.5)
+        slopes, _ = regression.fit(_CONFIDENCE * guesses, _PRIOR)
+    return Learner(directions, words, slopes, (guides.sizes[:count] > 0).astype(np.float32))
+
+
+def _least_likeness(guides: Guides, directions: Directions, count: int) -> Floats:
+    """Return the likeness below which a segment cannot have each code.
+
+    With few codes, more of the corpus is about none of them. A code whose guides are much alike is
+    a narrow one. Both raise the limit.
+    """
+    sums = guides.codes.T @ unit(guides.vectors - directions.mean)
+    pairs = np.maximum(guides.sizes * (guides.sizes - 1), 1)
+    mean_cosines = ((np.square(sums).sum(axis=1) - guides.sizes) / pairs).clip(0, 1)
+    # Other themes cover some of the corpus too, but less surely than codes do.
+    codes = np.sqrt(count * len(pairs))
+    return np.asarray(0.09 + 0.13 / np.sqrt(codes) + 0.2 * mean_cosines)

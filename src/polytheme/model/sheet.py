@@ -1,0 +1,71 @@
+"""A block of texts while it is being coded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from polytheme.arrays import Floats, Ints, group_max
+from polytheme.learning.bags import Bags
+from polytheme.model.coding import Coding
+from polytheme.segments.base import Segments
+
+SMALLEST = 0.02  # lower memberships count as 0, which keeps the tables sparse
+
+
+@dataclass(eq=False)
+class Sheet:
+    """Dense tables of memberships and evidence, which each step of a coder changes in place."""
+
+    segments: Segments
+    text_rows: slice  # the block's part of the segments' texts
+    segment_rows: slice
+    threshold: float
+    memberships: Floats  # texts x clusters
+    evidence: Floats  # spans x clusters; the first spans are the segments
+    # For each span: its text, its offsets there, and the segment that it lies in or else -1.
+    owners: Ints
+    spans: Ints
+    within: Ints
+
+    @property
+    def texts(self) -> Sequence[str]:
+        """The block's texts."""
+        return self.segments.texts[self.text_rows]
+
+    @cached_property
+    def bags(self) -> Bags:
+        """The block's texts as the learner sees them."""
+        return self.segments.bags(self.text_rows)
+
+    def add(self, evidence: Floats, owners: Ints, spans: Ints, within: Ints | int = -1) -> None:
+        """Add the spans that are evidence for something."""
+        kept = evidence.any(axis=1)
+        self.evidence = np.vstack([self.evidence, evidence[kept]])
+        self.owners = np.concatenate([self.owners, owners[kept]])
+        self.spans = np.vstack([self.spans, spans[kept]])
+        self.within = np.concatenate([self.within, np.broadcast_to(within, len(owners))[kept]])
+
+    def coding(self) -> Coding:
+        """Return the sparse tables, with the spans in text order."""
+        count = self.segment_rows.stop - self.segment_rows.start
+        kept = np.flatnonzero((np.arange(len(self.owners)) < count) | self.evidence.any(axis=1))
+        order = kept[np.argsort(self.owners[kept], kind="stable")]
+        tables = csr_array(self.memberships), csr_array(self.evidence)[order]
+        return Coding(*tables, self.owners[order], self.spans[order])
+
+
+def best_evidence(memberships: Floats, of_spans: Floats, owner: Ints, threshold: float) -> Floats:
+    """A label's best span gets the text's score. Other spans count if they reach the threshold."""
+    best = highest(of_spans, owner, len(memberships))
+    passing = of_spans * (of_spans >= threshold)
+    scores = np.where(of_spans == best[owner], memberships[owner], passing)
+    return np.asarray(scores * (memberships[owner] >= threshold))
+
+
+def highest(of_spans: Floats, owners: Ints, count: int) -> Floats:
+    """Return each text's highest values among its spans, or zeros if it has none."""
+    order = np.argsort(owners, kind="stable")
+    return group_max(of_spans, order, np.bincount(owners, minlength=count))

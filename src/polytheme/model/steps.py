@@ -1,0 +1,101 @@
+"""Steps: what revises the layers' draft text by text. All that a kind of step does is its class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from polytheme.arrays import Floats, Ints, group_max
+from polytheme.clustering.scorer import Scorer
+from polytheme.learning.learner import Learner
+from polytheme.model.sheet import SMALLEST, Sheet, best_evidence, highest
+
+Groups = tuple[tuple[int, ...], ...]  # for each of some themes, its columns in the coder
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt:
+    """Replaces the draft of some themes with what the learner makes of it."""
+
+    learner: Learner
+    groups: Groups
+
+    def apply(self, sheet: Sheet) -> None:
+        """Give all of a theme's clusters its new membership. A closed gate leaves them alone."""
+        bags, gates = sheet.bags, self.learner.gates
+        memberships, merit = self.learner.predict(bags, gathered(sheet.memberships, self.groups))
+        memberships[memberships < SMALLEST] = 0
+        # The draft's evidence still counts, as far as the draft does.
+        inside = sheet.within >= 0
+        drafted = gathered(sheet.evidence[inside], self.groups)
+        merit = merit + (1 - gates) * highest(drafted, sheet.within[inside], len(merit))
+        evidence = best_evidence(memberships, merit.astype(np.float64), bags.owner, sheet.threshold)
+        evidence = np.minimum(evidence, memberships[bags.owner])
+        codes, columns = self.changed()
+        sheet.memberships[:, columns] = memberships[:, codes]
+        sheet.evidence[: len(evidence), columns] = np.round(evidence[:, codes], 3)
+        sheet.evidence[len(evidence) :, columns] = 0
+
+    def changed(self) -> tuple[Ints, Ints]:
+        """Return the learner's code and the coder's column, for each cluster that it writes."""
+        codes = np.flatnonzero(self.learner.gates).tolist()
+        pairs = [(code, column) for code in codes for column in self.groups[code]]
+        table = np.array(pairs, np.int64).reshape(-1, 2)
+        return table[:, 0], table[:, 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """Shares out a theme that was split: each piece of its evidence goes to the nearest part."""
+
+    scorer: Scorer
+    whole: tuple[int, ...]
+    first: int  # the column of the first part
+    name: str  # the whole's, by which it is still learnt
+
+    @property
+    def columns(self) -> slice:
+        """The parts' columns."""
+        return slice(self.first, self.first + self.scorer.width)
+
+    def apply(self, sheet: Sheet) -> None:
+        """Fill the parts' columns."""
+        whole, shown = (gathered(t, [self.whole]) for t in (sheet.memberships, sheet.evidence))
+        texts = self._choose(sheet.segments.text_vectors[sheet.text_rows])
+        parts, inside = texts[sheet.owners], (sheet.within >= 0) & (shown[:, 0] > 0)
+        parts[inside] = self._choose(
+            sheet.segments.vectors[sheet.segment_rows][sheet.within[inside]]
+        )
+        sheet.evidence[:, self.columns] = parts * shown
+        best = highest(parts * shown, sheet.owners, len(whole))
+        strongest = (best == best.max(axis=1, keepdims=True)) & (best > 0)
+        memberships = np.where(
+            whole >= sheet.threshold,
+            np.where(strongest, whole, np.minimum(best, whole)),
+            texts * whole,
+        )
+        sheet.memberships[:, self.columns] = memberships
+
+    def _choose(self, vectors: Floats) -> Floats:
+        return np.asarray(np.eye(self.scorer.width)[self.scorer.score(vectors)[0].argmax(axis=1)])
+
+
+def guided(steps: Sequence[Learnt | Parts]) -> list[Learnt]:
+    """Return the steps that give a user's codes their draft, from their names and examples."""
+    return [step for step in steps if isinstance(step, Learnt) and not step.learner.calibration]
+
+
+def untaught(steps: Sequence[Learnt | Parts]) -> tuple[Learnt | Parts, ...]:
+    """Return the steps that do not come from checks."""
+    return (*guided(steps), *(step for step in steps if isinstance(step, Parts)))
+
+
+def code_columns(steps: Sequence[Learnt | Parts]) -> set[int]:
+    """Return the clusters that are a user's codes."""
+    return {column for step in guided(steps) for group in step.groups for column in group}
+
+
+def gathered(table: Floats, groups: Sequence[Sequence[int]]) -> Floats:
+    """Make one column of each group of columns, holding their highest value."""
+    columns = np.array([column for group in groups for column in group], np.int64)
+    return np.ascontiguousarray(group_max(table.T, columns, np.array([*map(len, groups)])).T)
