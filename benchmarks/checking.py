@@ -21,7 +21,7 @@ OTHERS = ["single_stackoverflow", "single_tweet", "single_xsid_de", "single_xsid
 
 
 def from_themes(found: pt.Result, names: list[str], gold: np.ndarray) -> pt.Model:
-    """Edit discovered themes as an analyst would: rename those that fit a code, and add the rest."""
+    """Edit discovered themes as an analyst would: rename those that fit a code, and add more."""
     surplus = gold.T @ (marks(found) - marks(found).mean(axis=0))
     f_scores = 2 * surplus / np.add.outer(gold.sum(axis=0), marks(found).sum(axis=0))
     pairs = zip(*linear_sum_assignment(surplus, maximize=True), strict=True)

@@ -1,9 +1,10 @@
-"""Results with chosen labels, made without an encoder."""
+"""Results with chosen labels, for which no text is encoded."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from polytheme.api.model import Result
+from polytheme.encoding.encoder import open_encoder
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coder import Coder
 from polytheme.model.coding import Coding
@@ -36,7 +37,8 @@ def make_result(names, rows, examples=None):
         np.array(owners, np.int64),
         np.array(spans, np.int64).reshape(-1, 2),
     )
-    model = Codeframe(Coder(None), themes, last_id=max(names, default=0))
+    clusters, last_id = tuple((n,) for n in range(len(names))), max(names, default=0)
+    model = Codeframe(Coder(open_encoder(None)), themes, clusters, last_id=last_id)
     return Result(model, Rows(texts, list(texts), np.arange(len(rows))), coding)
 
 

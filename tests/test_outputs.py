@@ -69,6 +69,10 @@ def test_the_listing_has_nets_and_themes_that_nothing_matched():
         "Answers with no theme: 1",
         'Non-answers, such as "n/a": 1',
         "Blank rows: 1",
+        "",
+        "Accuracy is unmeasured, and shares do not allow for coding error. To measure it,",
+        "check 100 random answers: use --check 100 with --out, or result.to_check(100) in",
+        "Python.",
     ]
 
 
@@ -93,7 +97,7 @@ def test_documents_are_called_documents_and_escapes_stay_text():
 
 def test_json_gains_keys_only_for_what_was_asked():
     assert list(json.loads("".join(to_json(study(stay(), question="q"))))) == [
-        *("question", "answers", "themes", "rows")
+        *("question", "answers", "themes", "reliability", "methods", "rows")
     ]
     studied = study(stay(), question="q", nets=NETS, sources="abcdef", summaries={7: "Slow."})
     output = json.loads("".join(to_json(studied)))

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, Protocol, TypeAlias
@@ -29,7 +29,7 @@ EncoderChoice: TypeAlias = str | os.PathLike[str] | Encodes | None
 
 _MULTILINGUAL = "multilingual"
 _MOST_RECENT_WORDS = 50_000
-_recent_words: dict[bytes, dict[str, bytes]] = {}  # by an encoder's scope
+_recent_words: dict[bytes, tuple[object, dict[str, bytes]]] = {}  # by an encoder's scope
 # The mean vector of these unrelated texts estimates the part that an encoder gives to every text,
 # which is then subtracted. Saved models depend on this list.
 _UNRELATED = [
@@ -91,30 +91,31 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """Return unit vectors in which unrelated texts have a cosine near 0."""
-        return self._remembered(texts, self.scope, self.encode_afresh)
+        return self._stacked(texts, self._remembered(texts, self.scope, self.encode_afresh))
 
     def recall_words(self, words: Sequence[str]) -> Floats:
         """Do what `encode_words` does, but encode no word that is remembered or was met lately."""
-        return self._remembered(words, b"word" + self.scope, self._encode_new_words)
+        # Each batch of a large corpus has mostly the same words. The table is replaced and never
+        # changed, so that threads can share it. A new store must be told of every word again.
+        store, recent = _recent_words.get(self.scope, (None, {}))
+        recent = recent if store is memory.active() and len(recent) < _MOST_RECENT_WORDS else {}
+        if new := [word for word in words if word not in recent]:
+            recent = recent | self._remembered(new, b"word" + self.scope, self.encode_words)
+            _recent_words[self.scope] = memory.active(), recent
+        return self._stacked(words, recent)
+
+    def _stacked(self, texts: Sequence[str], vectors: Mapping[str, bytes]) -> Floats:
+        return from_grid(b"".join(vectors[text] for text in texts)).reshape(-1, len(self.signature))
 
     def _remembered(
         self, texts: Sequence[str], scope: bytes, encode: Callable[[Sequence[str]], Floats]
-    ) -> Floats:
+    ) -> dict[str, bytes]:
         kept = memory.recall(scope, texts)
         if new := [text for text in dict.fromkeys(texts) if text not in kept]:
             fresh = dict(zip(new, map(to_grid, encode(new)), strict=True))
             memory.keep(scope, fresh)
             kept |= fresh
-        return from_grid(b"".join(kept[text] for text in texts)).reshape(-1, len(self.signature))
-
-    def _encode_new_words(self, words: Sequence[str]) -> Floats:
-        # Each batch of a large corpus has mostly the same words. The table is replaced and never
-        # changed, so that threads can share it.
-        recent = _recent_words.get(self.scope, {})
-        new = [word for word in words if word not in recent]
-        vectors = recent | dict(zip(new, map(to_grid, self.encode_words(new)), strict=True))
-        _recent_words[self.scope] = vectors if len(vectors) < _MOST_RECENT_WORDS else {}
-        return from_grid(b"".join(vectors[word] for word in words)).reshape(len(words), -1)
+        return kept
 
     def encode_afresh(self, texts: Sequence[str]) -> Floats:
         """Encode texts without looking them up or keeping them."""

@@ -50,9 +50,9 @@ def remembering(folder: str | os.PathLike[str]) -> Iterator[None]:
         ) from error
 
 
-def is_remembering() -> bool:
-    """Whether `recall` and `keep` do anything."""
-    return _active.get() is not None
+def active() -> object:
+    """Return the store that `recall` and `keep` use, or None if they do nothing."""
+    return _active.get()
 
 
 def recall(scope: bytes, texts: Sequence[str]) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""A text's content words, found without a parse. Saved document models depend on this."""
+"""A text's content words, found without a parse. Saved models depend on this."""
 
 import re
 from functools import lru_cache
@@ -9,6 +9,12 @@ from polytheme.language.words import CJK, LETTER
 
 # Scripts without spaces are read two characters at a time.
 _WORD = re.compile(rf"({LETTER}{{2,40}})|(?=([{CJK}]{{2}}))")
+_LETTERS = re.compile(r"[^\W\d_]{2,30}")
+
+
+def content_words(text: str) -> list[str]:
+    """Return the distinct words that are not stop words, in lower case and as they are spelt."""
+    return sorted({*_LETTERS.findall(text.lower())} - STOP_WORDS)
 
 
 def keywords(text: str) -> list[str]:

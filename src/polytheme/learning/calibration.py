@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from polytheme.arrays import Floats
-from polytheme.learning.bags import Bags
-from polytheme.learning.inputs import Inputs
+from polytheme.learning.features import Inputs
+from polytheme.learning.text_bags import Bags
 
 # Agreement is highest if a code is given from a probability of about 0.3. Memberships lie this much
 # higher in log odds, so that the threshold of 0.4 falls there.

@@ -5,19 +5,18 @@ from threadpoolctl import threadpool_limits
 
 from polytheme.arrays import Bools, Floats
 from polytheme.clustering.ridge import ridge
-from polytheme.learning.bags import Bags
 from polytheme.learning.calibration import Calibration, scores, vote
+from polytheme.learning.features import common_words, segment_inputs, text_inputs
 from polytheme.learning.guides import Directions
-from polytheme.learning.inputs import common_words, segment_inputs, text_inputs
 from polytheme.learning.learner import Learner
 from polytheme.learning.regression import Regression, logistic
+from polytheme.learning.text_bags import Bags
 
 _TEXT_PENALTY, _SEGMENT_PENALTY = 1.8, 3.0
 _SHARPNESS = 8  # how strongly a text's code goes to its best segment alone
 # The weights of `scores` and the intercept, before any check. They are the medians of those fitted
 # on eleven public sets, none of them a feedback set.
 _USUAL_WEIGHTS = np.array([0.4, 0.6, 0.8, 0, -0.2, 0.4, 0.4, 0.75, 0.5, 0, 0, 0, -4.4])
-_PER_CODE = [0, 1, 2, -1]  # the weights in which a code may differ from the others
 
 
 def learn_from_checks(
@@ -45,7 +44,7 @@ def learn_from_checks(
         # No one says which segment shows a code. The best one is taken to, and then chosen again.
         on_segments = Regression(segments, checked.sizes, known[owner], _SEGMENT_PENALTY)
         merit = segments.cosines[0] / 2
-        for _ in range(2):
+        for _ in range(3):
             targets = labels[owner] * np.exp(_SHARPNESS * (merit - checked.best(merit)[owner]))
             slopes, of_segments = on_segments.fit(targets, prior[1:])
             merit = of_segments + 0.3 * segments.cosines[0]
@@ -70,8 +69,7 @@ def learn_from_checks(
 def _weigh(inputs: Floats, labels: Floats, known: Bools) -> Floats:
     """Fit one logistic regression for all codes, and then let each code depart from it a little."""
     shared = logistic(inputs[known], labels[known], _USUAL_WEIGHTS, np.full(inputs.shape[2], 2.0))
-    penalties = np.full(len(shared), 1e6)
-    penalties[_PER_CODE] = 5
+    penalties = np.full(len(shared), 5.0)
     fits = (
         logistic(inputs[rows, code], labels[rows, code], shared, penalties)
         for code, rows in enumerate(known.T)

@@ -4,11 +4,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from polytheme.arrays import Floats, unit
-from polytheme.learning.bags import Bags
+from polytheme.learning.features import common_words, segment_inputs, text_inputs
 from polytheme.learning.guides import Directions, Guides
-from polytheme.learning.inputs import common_words, segment_inputs, text_inputs
 from polytheme.learning.learner import Learner
 from polytheme.learning.regression import Regression
+from polytheme.learning.text_bags import Bags
 
 _BLEND = np.array([0.6, 0.25, 0.15])  # of the cosines of a segment, its best word and its text
 _NEARLY_BEST = 0.86  # a segment is guessed to have each code with this share of its best score

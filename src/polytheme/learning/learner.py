@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from polytheme.arrays import Floats
-from polytheme.learning.bags import Bags
 from polytheme.learning.calibration import Calibration
+from polytheme.learning.features import segment_inputs, text_inputs
 from polytheme.learning.guides import Directions
-from polytheme.learning.inputs import segment_inputs, text_inputs
+from polytheme.learning.text_bags import Bags
 
 
 class Prediction(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from polytheme.arrays import Bools, Floats, Ints
 from polytheme.clustering.ridge import ridge_operator
-from polytheme.learning.inputs import Inputs
+from polytheme.learning.features import Inputs
 
 _WORD_WEIGHT = 0.75  # of the words among the inputs, beside about 1 for the vector
 _GRID = 2**18

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polytheme.arrays import Floats, Ints, group_max
-from polytheme.learning.bags import Bags
+from polytheme.learning.text_bags import Bags
 from polytheme.model.coding import Coding
 from polytheme.segments.base import Segments
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polytheme.arrays import Floats, Ints
-from polytheme.learning.bags import Bags
+from polytheme.learning.text_bags import Bags
 
 # How a text came to be checked: as an example or counter-example of single themes, as an answer
 # that someone picked, or among many that show no sign of having been picked.

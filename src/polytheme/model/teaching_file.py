@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polytheme.clustering.scorer import Scorer
-from polytheme.learning.bags import Bags
 from polytheme.learning.calibration import Calibration
 from polytheme.learning.guides import Directions
 from polytheme.learning.learner import Learner
+from polytheme.learning.text_bags import Bags
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.corrected import WordRule
 from polytheme.model.old_formats import Values

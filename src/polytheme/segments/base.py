@@ -11,7 +11,7 @@ from polytheme.arrays import Bools, Floats, Ints
 from polytheme.clustering.points import STATEMENT_SPACE, Points
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.vocabulary import Use, Vocabulary
-from polytheme.learning.bags import Bags
+from polytheme.learning.text_bags import Bags
 from polytheme.segments.excerpts import Excerpts
 from polytheme.settings import Settings
 
@@ -58,18 +58,22 @@ class Segments(ABC):
         return None
 
     def word_uses(self, rows: slice) -> Iterable[Use]:
-        """Return the content words of some segments."""
+        """Return the content words of some segments with their places, for a model with cues."""
         return ()
+
+    def content_words(self, rows: slice) -> list[list[str]]:
+        """Return each segment's distinct content words, where they add to its vector."""
+        return [[] for _ in self.owner[rows]]
 
     def bags(self, texts: slice = slice(None)) -> Bags:
         """Return a run of the texts as the learner sees them."""
         start, stop, _ = texts.indices(len(self.texts))
         rows = slice(*np.searchsorted(self.owner, [start, stop]).tolist())
         words: dict[str, int] = {}
-        cells = [(u.statement, words.setdefault(u.word, len(words))) for u in self.word_uses(rows)]
-        segment, word = np.array(cells, np.int64).reshape(-1, 2).T
-        shape = rows.stop - rows.start, len(words)
-        uses = csr_array((np.ones(len(cells), bool), (segment - rows.start, word)), shape)
+        listed = self.content_words(rows)
+        indices = [words.setdefault(word, len(words)) for segment in listed for word in segment]
+        cells = np.ones(len(indices), bool), indices, np.cumsum([0, *map(len, listed)])
+        uses = csr_array(cells, (len(listed), len(words)))
         sizes = np.bincount(self.owner[rows] - start, minlength=stop - start)
         word_vectors = self.encoder.recall_words([*words])
         return Bags(self.text_vectors[texts], self.vectors[rows], sizes, word_vectors, uses)

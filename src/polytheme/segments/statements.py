@@ -9,6 +9,7 @@ from polytheme.arrays import Bools, Ints
 from polytheme.clustering.points import Points
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import Analysis
+from polytheme.language.keywords import content_words
 from polytheme.language.vocabulary import Use, Vocabulary, find_uses
 from polytheme.segments.base import Segments
 from polytheme.segments.excerpts import Excerpts
@@ -39,6 +40,10 @@ class Statements(Segments):
 
     def word_uses(self, rows: slice) -> Iterable[Use]:
         return find_uses(self.analysis, rows)
+
+    def content_words(self, rows: slice) -> list[list[str]]:
+        spans = zip(self.owner[rows].tolist(), self.span[rows].tolist(), strict=True)
+        return [content_words(self.texts[text][start:end]) for text, (start, end) in spans]
 
     def excerpts(self, evidence: csc_array, copies: Ints, labels: Ints) -> Excerpts:
         return Excerpts(self.analysis, self.encoder, evidence, copies, labels)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from polytheme.arrays import Floats, unit
-from polytheme.learning.bags import Bags
 from polytheme.learning.guides import Directions
+from polytheme.learning.text_bags import Bags
 
 _CHANCE = 0.25  # words with a lower cosine are unrelated
 _COMMON_WORDS = 400
