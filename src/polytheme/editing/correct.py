@@ -44,12 +44,11 @@ def correct(codeframe: Codeframe, themes: Mapping[str, ThemeKeys]) -> Codeframe:
 
 
 def _looks_picked(codeframe: Codeframe, wanted: Mapping[str, set[int]]) -> bool:
-    """Whether answers are few, or are all wrong, all right, or nearly all on a theme's border."""
+    """Whether answers are few, or are all ones that the model got wrong, or all right."""
     if len(wanted) < 30:
         return True
     coder = codeframe.coder
     memberships = coder.code([*wanted]).gather(codeframe.clusters).texts.toarray()
     pairs = zip(memberships >= coder.rule.threshold, wanted.values(), strict=True)
     confirmed = np.mean([{*np.flatnonzero(labels)} == places for labels, places in pairs])
-    distances = abs(memberships - coder.rule.threshold)
-    return bool(confirmed in (0, 1) or (distances.min(axis=1) < 0.05).mean() > 0.9)
+    return bool(confirmed in (0, 1))

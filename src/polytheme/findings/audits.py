@@ -40,20 +40,16 @@ def audit_checks(result: CodedRows) -> Audit:
     keys = np.array([*map(text_key, result.rows.distinct)], object)[result.rows.places]
     order = random_order(result.texts, result.answered)
     rows = random_sample(order, np.array([key in checked for key in keys], bool))
-    assumed = len({*keys[rows]}) < FEWEST_CHECKED and bool(len(others := _unpicked(result, keys)))
-    guides = _examples(result)
-    sample = np.array(
-        [row for row in (others if assumed else rows) if keys[row] not in guides], int
+    assumed = len({*keys[rows]}) < FEWEST_CHECKED and _is_typical(
+        result, _unpicked(result, keys), order
     )
-    if (count := len({*keys[sample]})) < FEWEST_CHECKED:
-        return Audit(
-            len({*keys[rows]} - guides), False, rows[:0], nothing, nothing, result.labelled
-        )
-    given, denied = said(codeframe.coder, keys[sample].tolist(), codeframe.clusters)
-    audit = Audit(count, assumed, sample, given, given | denied, _held_out(result))
-    if assumed and not _is_typical(audit, result.answered):
-        return Audit(len({*keys[rows]}), False, rows[:0], nothing, nothing, result.labelled)
-    return audit
+    guides = _examples(result)
+    rows = _unpicked(result, keys) if assumed else rows
+    rows = rows[np.array([key not in guides for key in keys[rows]], bool)]
+    if (count := len({*keys[rows]})) < FEWEST_CHECKED:
+        return Audit(count, False, rows[:0], nothing, nothing, result.labelled)
+    given, denied = said(codeframe.coder, keys[rows].tolist(), codeframe.clusters)
+    return Audit(count, assumed, rows, given, given | denied, _held_out(result))
 
 
 def audit_labels(result: CodedRows, labels: Iterable[ThemeKeys | None]) -> Audit:
@@ -100,11 +96,21 @@ def _unpicked(result: CodedRows, keys: NDArray[Any]) -> Ints:
     return np.array([*rows.values()] if enough else [], np.int64)
 
 
-def _is_typical(audit: Audit, answered: Bools) -> bool:
-    """Whether the model gives each theme to the audited rows about as often as to all rows."""
-    expected = audit.predicted[answered].mean(axis=0) * len(audit.rows)
-    excess = audit.predicted[audit.rows].sum(axis=0) - expected
-    return bool((abs(excess) < 4 * np.sqrt(expected + 2)).all())
+def _is_typical(result: CodedRows, rows: Ints, order: Ints) -> bool:
+    """Whether some rows' draft memberships, and doubts, are like those of a true random sample."""
+    if not len(rows):
+        return False
+    from scipy.stats import mannwhitneyu  # slow to import, and seldom needed
+
+    coder, tables = result.codeframe.coder.drafter(), []
+    for sample in (rows, order[:500]):
+        coding = coder.code(sorted({result.texts[row] for row in sample})).gather(
+            result.codeframe.clusters
+        )
+        memberships = coding.texts.toarray()
+        tables.append(np.hstack([memberships, abs(memberships - coder.rule.threshold)]))
+    chances = np.nan_to_num(mannwhitneyu(*tables, method="asymptotic").pvalue, nan=1)
+    return bool(chances.min() * len(chances) > 0.002)
 
 
 def _held_out(result: CodedRows) -> csr_array:

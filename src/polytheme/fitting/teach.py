@@ -8,7 +8,6 @@ import numpy as np
 from polytheme.language.masking import mask
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.corrected import Correction, WordRule, text_key, words_of
-from polytheme.model.steps import untaught
 from polytheme.model.teaching import EXAMPLE, Brief, Checks
 from polytheme.model.theme import Theme
 from polytheme.reading.codebook import Entry, parted
@@ -46,9 +45,8 @@ def with_checks(codeframe: Codeframe, texts: Sequence[str], origin: int) -> Code
     """Keep the vectors of texts that the coder has corrections for, and of no others."""
     coder, checks = codeframe.coder, codeframe.checks
     if texts := sorted({text_key(text): text for text in sorted(texts)}.values()):
-        drafter = replace(coder, steps=untaught(coder.steps), corrections={}, word_rules=())
         segments = coder.segment(texts)
-        drafts = drafter.score(segments).texts.toarray().astype(np.float32)
+        drafts = coder.drafter().score(segments).texts.toarray().astype(np.float32)
         origins = np.full(len(texts), origin)
         checks = Checks([*map(text_key, texts)], segments.bags(), drafts, origins).after(checks)
     if checks is not None:

@@ -29,7 +29,7 @@ def learn_from_guides(sample: Bags, guides: Guides, count: int) -> Learner:
         w * table for w, table in zip(_BLEND, [*segments.cosines, of_texts], strict=True)
     )
 
-    least = _least_likeness(guides, directions, count)
+    least = _least_likeness(likeness, guides, directions, count)
 
     # The segments that clearly have a code show its breadth better than a few guides do.
     clear = (likeness > least) & (likeness == np.max(likeness, axis=1, keepdims=True))
@@ -48,15 +48,18 @@ def learn_from_guides(sample: Bags, guides: Guides, count: int) -> Learner:
     return Learner(directions, words, slopes, (guides.sizes[:count] > 0).astype(np.float32))
 
 
-def _least_likeness(guides: Guides, directions: Directions, count: int) -> Floats:
+def _least_likeness(likeness: Floats, guides: Guides, directions: Directions, count: int) -> Floats:
     """Return the likeness below which a segment cannot have each code.
 
     With few codes, more of the corpus is about none of them. A code whose guides are much alike is
-    a narrow one. Both raise the limit.
+    a narrow one. A code that hardly any segment is much like is probably absent, and must not take
+    whatever is nearest. All three raise the limit.
     """
     sums = guides.codes.T @ unit(guides.vectors - directions.mean)
     pairs = np.maximum(guides.sizes * (guides.sizes - 1), 1)
     mean_cosines = ((np.square(sums).sum(axis=1) - guides.sizes) / pairs).clip(0, 1)
     # Other themes cover some of the corpus too, but less surely than codes do.
     codes = np.sqrt(count * len(pairs))
-    return np.asarray(0.09 + 0.13 / np.sqrt(codes) + 0.2 * mean_cosines)
+    best = np.sort(np.pad(likeness, ((1, 0), (0, 0))), axis=0)[-1 - len(likeness) // 1000]
+    absence = np.maximum(0.42 - best, 0) / np.sqrt(np.maximum(guides.sizes, 1))
+    return np.asarray(0.09 + 0.13 / np.sqrt(codes) + 0.2 * mean_cosines + 0.7 * absence)

@@ -13,7 +13,7 @@ from polytheme.model.corrected import Correction, WordRule, apply_corrections
 from polytheme.model.layers import Layer
 from polytheme.model.scoring import Rule, drafts
 from polytheme.model.sheet import Sheet
-from polytheme.model.steps import Learnt, Parts
+from polytheme.model.steps import Learnt, Parts, guided
 from polytheme.progress import Progress, silent
 from polytheme.segments.answer_segmenter import AnswerSegmenter
 from polytheme.segments.base import Segments
@@ -45,6 +45,11 @@ class Coder:
         """Return a coder in which a rule replaces any others for its clusters."""
         others = [other for other in self.word_rules if {*other.columns}.isdisjoint(rule.columns)]
         return replace(self, word_rules=(*others, *[rule] * bool(rule.always or rule.never)))
+
+    def drafter(self) -> "Coder":
+        """Return a coder without all that checks taught it or that the user laid down."""
+        steps = (*guided(self.steps), *(step for step in self.steps if isinstance(step, Parts)))
+        return replace(self, steps=steps, corrections={}, word_rules=())
 
     def segment(self, texts: Sequence[str], progress: Progress = silent) -> Segments:
         """Cut and encode texts."""

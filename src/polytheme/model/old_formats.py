@@ -7,6 +7,7 @@ import numpy as np
 
 from polytheme.arrays import Bools, Floats
 from polytheme.clustering.scorer import soft_step
+from polytheme.model.corrected import text_key
 from polytheme.model.layers import Layer, Scores
 
 Values = dict[str, Any]
@@ -85,6 +86,16 @@ def upgraded(header: Values, arrays: Values) -> tuple[Values, Values]:
     if header["format"] < 3:
         header["layers"] = [{**layer, "cues": []} for layer in header["layers"]]
     if header["format"] < 4:
-        header |= {"steps": [], "word_rules": [], "briefs": [], "checks": None}
+        header |= {"steps": [], "word_rules": [], "briefs": _briefs(header), "checks": None}
         header |= {"seed": None, "method": None}
     return header, arrays
+
+
+def _briefs(header: Values) -> list[tuple[int, Values]]:
+    """Find a user's examples. They stood in place of a theme's quotes, and were corrections."""
+    briefs = []
+    for theme in header["themes"]:
+        examples = {text: text_key(text) for text in theme["examples"]}
+        if 2 * len(header["corrections"].keys() & examples.values()) > len(examples):
+            briefs.append((theme["id"], {"examples": examples}))
+    return briefs

@@ -85,11 +85,6 @@ def guided(steps: Sequence[Learnt | Parts]) -> list[Learnt]:
     return [step for step in steps if isinstance(step, Learnt) and not step.learner.calibration]
 
 
-def untaught(steps: Sequence[Learnt | Parts]) -> tuple[Learnt | Parts, ...]:
-    """Return the steps that do not come from checks."""
-    return (*guided(steps), *(step for step in steps if isinstance(step, Parts)))
-
-
 def code_columns(steps: Sequence[Learnt | Parts]) -> set[int]:
     """Return the clusters that are a user's codes."""
     return {column for step in guided(steps) for group in step.groups for column in group}
