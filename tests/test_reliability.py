@@ -182,6 +182,18 @@ def test_an_analyst_checks_a_sample_in_two_sittings_and_gets_a_measured_report(s
     assert "Add --out" in run("themes", "a.csv", "--check", 5, status=2).stderr
 
 
+def test_a_code_added_to_ones_own_codebook_keeps_the_checks(survey, draft):
+    rows = ([TEXTS[row], "; ".join(SUBJECTS[row])] for row in draft.to_check(40))
+    write_csv("fix.csv", [["Why?", "themes"], *rows])
+    before = run_json(*FIT, "--corrections", "fix.csv")["reliability"]
+    Path("codes.txt").write_text("\n".join(["Herons", *NAMES]))
+    for _ in range(2):
+        output = run_json(*FIT)
+        assert output["reliability"]["checked"] == before["checked"] == 40
+        assert [theme["name"] for theme in output["themes"]] == [*NAMES, "Herons"]
+        assert "leaves out 1 theme" in output["reliability"]["text"]
+
+
 def test_the_unread_rows_of_a_coded_table_are_no_checks(survey):
     run(*FIT)
     header, *rows = read_csv("out/coded.csv")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from polytheme.choices import MODEL_FILE
 from polytheme.cli.console import notice
 from polytheme.editing.correct import correct
-from polytheme.editing.matching import descends, model_beside
+from polytheme.editing.matching import as_edit, descends, model_beside
 from polytheme.editing.revise import revise
 from polytheme.errors import InputError
 from polytheme.model.codeframe import Codeframe
@@ -19,6 +19,7 @@ from polytheme.plurals import plural
 from polytheme.progress import Progress
 from polytheme.reading.codebook import Entry, read_codebook
 from polytheme.reading.values import Rows, read_rows
+from polytheme.result.checking import checked_keys
 from polytheme.result.coded_rows import CodedRows, code_rows
 from polytheme.result.corrections import read_corrections
 
@@ -55,7 +56,13 @@ def carry_on(
         "texts": folder and heapq.nsmallest(_SKETCH, set(_hashes(rows))),
     }
     model, corrections = None, [task.corrections] if task.corrections else []
-    if folder and (model := _earlier_model(folder, run, rows, entries, encoder)):
+    earlier = folder if folder and _has_model_of(folder, rows) else None
+    same_options = earlier and earlier.record.get("settings") == task.settings
+    if earlier and same_options and run["codebook"] not in (None, earlier.record.get("codebook")):
+        saved = read_model(earlier.path / MODEL_FILE, encoder)
+        # Starting afresh from the changed codebook would give up the answers that were checked.
+        entries = (checked_keys(saved.checks) and as_edit(entries, saved)) or entries
+    if earlier and folder and (model := _earlier_model(folder, run, entries, encoder)):
         notice(f"Carrying on from your edits in {folder.path}")
         # Skip a corrections file that the last run already applied. Its untouched rows still show
         # the old themes, so reading it again would undo what the model learned from it.
@@ -91,13 +98,17 @@ def _hashes(rows: Rows) -> Iterator[int]:
     return (zlib.crc32(text.encode(errors="replace")) for text in rows.distinct)
 
 
-def _earlier_model(
-    folder: Folder, run: dict[str, Any], rows: Rows, entries: Sequence[Entry], encoder: Any
-) -> Codeframe | None:
-    record, sketch = folder.record, folder.record.get("texts", [])
+def _has_model_of(folder: Folder, rows: Rows) -> bool:
+    """Whether the folder's last run was on mostly the same texts."""
+    sketch = folder.record.get("texts", [])
     same_texts = 2 * len(set(sketch).intersection(_hashes(rows))) >= len(sketch) > 0
-    if not same_texts or not (folder.path / MODEL_FILE).is_file():
-        return None
+    return same_texts and (folder.path / MODEL_FILE).is_file()
+
+
+def _earlier_model(
+    folder: Folder, run: dict[str, Any], entries: Sequence[Entry], encoder: Any
+) -> Codeframe | None:
+    record = folder.record
     if model := model_beside(folder.path / CODEBOOK, entries, encoder):
         return model
     if run["codebook"] not in (None, record.get("codebook")):

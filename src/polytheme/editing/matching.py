@@ -9,6 +9,7 @@ from polytheme.choices import MODEL_FILE
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model
+from polytheme.model.steps import code_columns
 from polytheme.reading.codebook import Entry, parted
 from polytheme.reading.table import fold
 
@@ -28,6 +29,25 @@ def model_beside(
     path = Path(codebook).with_name(MODEL_FILE)
     saved = read_model(path, encoder) if path.is_file() else None
     return saved if saved and descends(entries, saved) else None
+
+
+def as_edit(entries: Sequence[Entry], codeframe: Codeframe) -> list[Entry] | None:
+    """Read a new version of the user's own codebook as an edit of the model that it gave.
+
+    Codes are known by their names, and most must be there. The themes proposed beside them stay.
+    """
+    columns, pairs = (
+        code_columns(codeframe.coder.steps),
+        zip(codeframe.themes, codeframe.clusters, strict=True),
+    )
+    is_code = {theme: not columns.isdisjoint(clusters) for theme, clusters in pairs}
+    ids, names = {fold(t.name): t.id for t in is_code}, {fold(entry.name) for entry in entries}
+    kept = [fold(theme.name) in names for theme, code in is_code.items() if code]
+    if not kept or 2 * sum(kept) < len(kept) or any(entry.id is not None for entry in entries):
+        return None
+    proposed = (t for t, code in is_code.items() if not code and fold(t.name) not in names)
+    given = (entry._replace(id=ids.get(fold(entry.name))) for entry in entries)
+    return [*given, *(Entry(theme.name, id=theme.id) for theme in proposed)]
 
 
 def with_model_ids(entries: Sequence[Entry], codeframe: Codeframe) -> list[Entry]:

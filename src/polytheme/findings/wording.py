@@ -124,13 +124,14 @@ def methods_note(study: Study) -> str:
     given = code_columns(codeframe.coder.steps)
     codes = sum(not given.isdisjoint(columns) for columns in codeframe.clusters)
     method = "fuzzy relational clustering" if codeframe.method == "auto" else codeframe.method
-    sources = {f"found by {method or 'clustering'}": len(study.themes) - codes, "given": codes}
-    themes = " and ".join(f"{n:,} {how}" for how, n in sources.items() if n) or "none"
+    found = len(study.themes) - codes
+    sources = {f"found by {method or 'clustering'}": found, "defined by the analyst": codes}
+    parts = [f"{plural(count, 'theme')} {how}" for how, count in sources.items() if count]
     seed = "" if codeframe.seed is None else f", seed {codeframe.seed}"
     taught = len(codeframe.checks.keys) if codeframe.checks else 0
     text = (
         f"{plural(study.result.answers, noun)} were coded with Polytheme {__version__} (encoder "
-        f"{encoder}{seed}) to {plural(len(study.themes), 'theme')}: {themes}. Each {noun} could "
+        f"{encoder}{seed}) to {' and '.join(parts) or 'no themes'}. Each {noun} could "
         "have several. "
         + f"The model learnt from {plural(taught, f'checked {noun}')}. "
         * bool(taught)

@@ -74,7 +74,9 @@ def reliability_listing(study: Study) -> str:
     for _, (record, text, missed, extra) in zip(
         range(_MOST_LISTED), disagreements(study), strict=False
     ):
-        lines.append(printable(f"  {record}: {' '.join(str(text).split())[:100]}"))
+        lines.append(f"  {record}: {printable(str(text))[:100]}")
         sides = {"missed": missed, "extra": extra}
-        lines += [printable(f"      {side}: {names}") for side, names in sides.items() if names]
+        lines += [
+            f"      {side}: {printable(str(names))}" for side, names in sides.items() if names
+        ]
     return "\n".join([*lines, *["  --json lists them all."] * (count > _MOST_LISTED)])
