@@ -45,20 +45,24 @@ def agreement(coder: Coder, sample: Sample, coded: list, settings: Settings) -> 
     return figures
 
 
-def measure(texts: list[str], codes: list[list[str]], seed: int) -> list[list[float]]:
+def measure(texts: list[str], codes: list[list[str]], seeds: int) -> np.ndarray:
     coder, rows = Coder(open_encoder(None)), read_rows(texts)
-    sample = draw_sample(coder, rows.distinct, rows.copies, Settings(seed))
+    sample = draw_sample(coder, rows.distinct, rows.copies, Settings())
     coded = list(zip(texts, codes, strict=True))
-    return [agreement(coder, sample, coded, Settings(seed, **v)) for v in VARIANTS.values()]
+    runs = [
+        [agreement(coder, sample, coded, Settings(seed, **v)) for v in VARIANTS.values()]
+        for seed in range(seeds)
+    ]
+    return np.mean(runs, axis=0)
 
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--seed", type=int, default=0)
+    options.add_argument("--seeds", type=int, default=3)
     args = options.parse_args()
     sets = [(group, name) for group, names in GROUPS.items() for name in names]
     groups = np.array([group for group, _ in sets])
-    scores = np.array([measure(*labelled(args.data, name), args.seed) for _, name in sets])
+    scores = np.array([measure(*labelled(args.data, name), args.seeds) for _, name in sets])
 
     def show(name: str, figures: np.ndarray) -> None:
         means = (figures[groups == group].mean(axis=0) for group in GROUPS)

@@ -54,6 +54,7 @@ def measure(answers: list[dict], documents: list[dict]) -> dict[str, float]:
         "find_themes(codebook=)": lambda: pt.find_themes(texts, codebook=["food", "service"]),
         "model.assign": lambda: model.assign(texts),
         "model.split": lambda: model.split(first, texts),
+        "result.to_check": lambda: result.to_check(100),
         "model.correct, a tenth": lambda: model.correct(dict.fromkeys(texts[::10], (first,))),
         "model.save and load": lambda: model.save("m") or pt.load("m"),
         "result.summaries": result.summaries,

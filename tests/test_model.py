@@ -92,6 +92,25 @@ def test_a_file_that_cannot_be_opened_says_why(damage, message, tmp_path):
         pt.load(path)
 
 
+def test_a_released_model_goes_on_learning_from_its_checks():
+    model = pt.load(FIXTURES / "format-4-taught.polytheme")
+    rows = json.loads((FIXTURES / "format-4-taught.json").read_text())["rows"]
+    result = model.correct({"We saw a heron": ["Battery"]}).assign([row["text"] for row in rows])
+    assert [sorted(labels) for labels in result.labels] == [row["themes"] for row in rows]
+
+
+@pytest.mark.parametrize(
+    "path", sorted(FIXTURES.glob("format-[123]*.polytheme")), ids=lambda p: p.stem
+)
+def test_a_model_of_an_earlier_format_takes_checks(path):
+    texts = [row["text"] for row in json.loads(path.with_suffix(".json").read_text())["rows"]]
+    before = pt.load(path).assign(texts)
+    row = before.status.index("coded")
+    after = before.model.correct({texts[row]: []}).assign(texts)
+    assert after.labels[row] == ()
+    assert np.mean([a == b for a, b in zip(before.labels, after.labels, strict=True)]) > 0.6
+
+
 def test_a_failed_save_leaves_the_earlier_file(hotel, tmp_path, monkeypatch):
     def full_disk(_):
         raise OSError(28, "No space left on device")

@@ -32,3 +32,12 @@ def labelled(name, size=1000):
 def test_default_themes_agree_with_human_coders(name, floor):
     texts, codes = labelled(name)
     assert pt.metrics.kappa(codes, pt.find_themes(texts).labels) > floor
+
+
+def test_a_hundred_checks_teach_a_codebook_and_measure_it():
+    texts, codes = labelled("multi_oats_hotels")
+    names = sorted({code for listed in codes for code in listed})
+    draft = pt.find_themes(texts, codebook=names, only_codes=True)
+    result = draft.model.correct({texts[n]: codes[n] for n in draft.to_check(100)}).assign(texts)
+    true = result.reliability(codes).kappa
+    assert true > 0.48 and result.reliability().kappa == pytest.approx(true, abs=0.12)

@@ -83,7 +83,7 @@ class FRECCA(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class ThemeClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
-    """The default method of `find_themes`, on vectors that are compared by their cosine.
+    """The default method's clustering and scorer, on vectors that are compared by their cosine.
 
     After `fit` it has `labels_`, with -1 for the background, and `memberships_`.
     """

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from polytheme.errors import InputError
-from polytheme.fitting.relearn import relearn
-from polytheme.fitting.teach import with_checks
 from polytheme.model.codeframe import Codeframe, ThemeKeys
 from polytheme.model.corrected import Correction, text_key
-from polytheme.model.teaching import PICKED, UNPICKED
+from polytheme.model.taught import PICKED, UNPICKED
+from polytheme.teaching.record import with_checks
+from polytheme.teaching.relearn import relearn
 
 MOST_CHECKS = 20_000
 

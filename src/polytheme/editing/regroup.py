@@ -7,7 +7,7 @@ from polytheme.choices import ASPECTS
 from polytheme.errors import InputError
 from polytheme.model.codeframe import Codeframe, ThemeKey, ThemeKeys, check_name
 from polytheme.model.corrected import words_of
-from polytheme.model.teaching import Brief
+from polytheme.model.taught import Brief
 from polytheme.model.theme import count_rows
 
 

@@ -7,14 +7,14 @@ from polytheme.editing.matching import with_model_ids
 from polytheme.editing.regroup import drop, merge
 from polytheme.editing.split import split
 from polytheme.fitting.codes import add_codes, learn_codes, with_parents
-from polytheme.fitting.relearn import relearn
 from polytheme.fitting.sample import draw_sample
-from polytheme.fitting.teach import with_briefs
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.steps import code_columns
 from polytheme.reading.codebook import Entry, as_one, joined
 from polytheme.reading.values import Rows
 from polytheme.settings import Settings
+from polytheme.teaching.record import with_briefs
+from polytheme.teaching.relearn import relearn
 
 
 def revise(codeframe: Codeframe, entries: Sequence[Entry], rows: Rows, seed: int) -> Codeframe:

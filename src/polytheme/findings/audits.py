@@ -10,13 +10,13 @@ from scipy.sparse import csr_array, vstack
 
 from polytheme.arrays import Bools, Ints
 from polytheme.errors import InputError
-from polytheme.fitting.relearn import relearn, said
 from polytheme.model.codeframe import ThemeKeys
 from polytheme.model.corrected import text_key
-from polytheme.model.teaching import UNPICKED
+from polytheme.model.taught import UNPICKED
 from polytheme.reading.values import is_missing
 from polytheme.result.checking import checked_keys, random_order, random_sample
 from polytheme.result.coded_rows import CodedRows
+from polytheme.teaching.relearn import relearn, said
 
 FEWEST_CHECKED = 30  # with fewer, an interval for kappa is too wide to say anything
 

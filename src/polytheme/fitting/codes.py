@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from polytheme.fitting.describe import describe_clusters
-from polytheme.fitting.guide_vectors import encode_guides
 from polytheme.fitting.sample import Sample
-from polytheme.fitting.teach import with_briefs
 from polytheme.learning.from_guides import learn_from_guides
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.steps import Learnt, guided
 from polytheme.model.theme import Theme
 from polytheme.reading.codebook import Entry
 from polytheme.reading.table import fold
+from polytheme.teaching.guide_vectors import encode_guides
+from polytheme.teaching.record import with_briefs
 
-_MOST_SEGMENTS = 8000  # that codes are learnt on; the time grows with them, and the gain does not
+_MOST_SEGMENTS = 8000  # that codes are learnt on, which bounds the time and the memory
 
 
 def add_codes(codeframe: Codeframe, entries: Sequence[Entry], sample: Sample) -> Codeframe:

@@ -12,7 +12,6 @@ from polytheme.fitting.codes import add_codes
 from polytheme.fitting.corpus import Corpus
 from polytheme.fitting.describe import describe_clusters
 from polytheme.fitting.leftovers import cluster_beyond_codes, cluster_uncoded
-from polytheme.fitting.relearn import relearn
 from polytheme.fitting.sample import Sample, draw
 from polytheme.language.english import choose_encoder, needs_english
 from polytheme.model.codeframe import Codeframe
@@ -23,6 +22,7 @@ from polytheme.reading.codebook import Entry, as_one, joined
 from polytheme.segments.answer_segmenter import AnswerSegmenter
 from polytheme.segments.passage_segmenter import fit_passage_segmenter
 from polytheme.settings import Settings
+from polytheme.teaching.relearn import relearn
 
 C = TypeVar("C", bound=Corpus)
 

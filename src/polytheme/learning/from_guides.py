@@ -11,6 +11,8 @@ from polytheme.learning.regression import Regression
 from polytheme.learning.text_bags import Bags
 
 _BLEND = np.array([0.6, 0.25, 0.15])  # of the cosines of a segment, its best word and its text
+_FIRST, _WIDENED = 0.7, 0.24  # the weights of that blend, and of the cosine to a code's centre
+_PENALTY = 2.5
 _NEARLY_BEST = 0.86  # a segment is guessed to have each code with this share of its best score
 _PRIOR = np.array([0.55, 0.2])  # so that a code that these texts lack is found in the next wave
 _CONFIDENCE = 1.25  # a guess is learnt as this, since a regression falls short of its targets
@@ -33,8 +35,9 @@ def learn_from_guides(sample: Bags, guides: Guides, count: int) -> Learner:
 
     # The segments that clearly have a code show its breadth better than a few guides do.
     clear = (likeness > least) & (likeness == np.max(likeness, axis=1, keepdims=True))
+    # A code's direction counts as three segments, so that one chance match cannot lead it astray.
     centres = unit(clear.T @ segments.vectors.astype(np.float64) + 3 * directions.of_texts)
-    likeness = 0.7 * likeness + 0.24 * (segments.vectors @ centres.T)
+    likeness = _FIRST * likeness + _WIDENED * (segments.vectors @ centres.T)
     needed = np.maximum(least, _NEARLY_BEST * np.max(likeness, axis=1, keepdims=True))
     guesses = np.clip(0.5 + 10 * (likeness - needed), 0, 1)[:, :count]
     directions = Directions(
@@ -43,7 +46,7 @@ def learn_from_guides(sample: Bags, guides: Guides, count: int) -> Learner:
     segments = segments._replace(cosines=[table[:, :count] for table in segments.cosines])
 
     with threadpool_limits(1):
-        regression = Regression(segments, None, np.ones(guesses.shape, bool), 2.5)
+        regression = Regression(segments, None, np.ones(guesses.shape, bool), _PENALTY)
         slopes, _ = regression.fit(_CONFIDENCE * guesses, _PRIOR)
     return Learner(directions, words, slopes, (guides.sizes[:count] > 0).astype(np.float32))
 

@@ -13,7 +13,7 @@ from polytheme.arrays import Ints
 from polytheme.errors import InputError
 from polytheme.model.coder import Coder
 from polytheme.model.coding import Coding
-from polytheme.model.teaching import Brief, Checks
+from polytheme.model.taught import Brief, Checks
 from polytheme.model.theme import Net, Overlaps, Theme, count_rows
 from polytheme.reading.table import fold, listed
 

@@ -21,7 +21,7 @@ from polytheme.model.corrected import Correction
 from polytheme.model.layers import Layer, Rest
 from polytheme.model.old_formats import OLD_LAYERS, Values, upgraded
 from polytheme.model.scoring import Rule
-from polytheme.model.teaching_file import read_teaching, write_teaching
+from polytheme.model.taught_file import read_teaching, write_teaching
 from polytheme.model.theme import Theme
 from polytheme.segments.answer_segmenter import AnswerSegmenter
 from polytheme.segments.passage_segmenter import PassageSegmenter

@@ -8,7 +8,7 @@ import numpy as np
 
 from polytheme.arrays import Bools, Floats, Ints
 from polytheme.model.corrected import text_key
-from polytheme.model.teaching import EXAMPLE, Checks
+from polytheme.model.taught import EXAMPLE, Checks
 
 
 def random_order(texts: Sequence[str], answered: Bools) -> Ints:

@@ -35,9 +35,10 @@ def run_quotes(codeframe: Codeframe, texts: Sequence[str], coding: Coding) -> li
 
 
 def _occurs(quote: str, texts: Sequence[str]) -> bool:
-    # Masking is slow, so only the texts that have the quote's longest word are compared.
-    word = max(re.findall(r"[^\W_]+", quote), key=len, default="")
-    return any(quote in " ".join(mask(clean(text)).split()) for text in texts if word in text)
+    # Masking is slow, so only the texts that have all the quote's words are compared.
+    for word in sorted(re.findall(r"[^\W_]+", quote), key=len, reverse=True):
+        texts = [text for text in texts if word in text]
+    return any(quote in " ".join(mask(clean(text)).split()) for text in texts)
 
 
 def _new(quotes: Iterator[str], known: Sequence[str]) -> Iterator[str]:

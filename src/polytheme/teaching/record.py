@@ -8,7 +8,7 @@ import numpy as np
 from polytheme.language.masking import mask
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.corrected import Correction, WordRule, text_key, words_of
-from polytheme.model.teaching import EXAMPLE, Brief, Checks
+from polytheme.model.taught import EXAMPLE, Brief, Checks
 from polytheme.model.theme import Theme
 from polytheme.reading.codebook import Entry, parted
 

@@ -15,8 +15,9 @@ from polytheme.model.codeframe import Codeframe
 from polytheme.model.corrected import WordRule
 from polytheme.model.old_formats import Values
 from polytheme.model.steps import Learnt, Parts
-from polytheme.model.teaching import Brief, Checks
+from polytheme.model.taught import Brief, Checks
 
+_SPARSE = ("data", "indices", "indptr")
 _CLASSES = {
     kind.__name__: kind
     for kind in (Bags, Calibration, Checks, Directions, Learner, Learnt, Parts, Scorer)
@@ -48,9 +49,6 @@ def _write(value: Any, name: str, arrays: Values) -> Any:
         parts = [_write(getattr(value, f.name), f"{name}.{f.name}", arrays) for f in fields(value)]
         return {"class": type(value).__name__, "fields": parts}
     return value
-
-
-_SPARSE = ("data", "indices", "indptr")
 
 
 def _read(value: Any, arrays: Values) -> Any:

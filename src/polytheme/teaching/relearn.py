@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from polytheme.arrays import Bools, Floats
-from polytheme.fitting.guide_vectors import encode_guides
 from polytheme.learning.from_checks import learn_from_checks
 from polytheme.learning.guides import Directions
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coder import Coder
 from polytheme.model.steps import Learnt, Parts, gathered, guided
-from polytheme.model.teaching import Checks
+from polytheme.model.taught import Checks
+from polytheme.teaching.guide_vectors import encode_guides
 
 
 def relearn(codeframe: Codeframe) -> Codeframe:
