@@ -4,7 +4,15 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from corpora import GERMAN, articles, assert_same_coding, assert_valid, complaints, entangled
+from corpora import (
+    GERMAN,
+    UNRELATED,
+    articles,
+    assert_same_coding,
+    assert_valid,
+    complaints,
+    entangled,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
@@ -53,6 +61,11 @@ def test_checks_hold_exactly_and_improve_the_other_answers(draft, checks, taught
     for text, names in checks.items():
         assert {NAMES[id - 1] for id in taught.labels[TEXTS.index(text)]} == {*names}
     assert taught.model.themes == taught.themes
+
+
+def test_texts_on_other_subjects_stay_uncoded(draft, taught):
+    for result in (draft, taught):
+        assert result.model.assign(UNRELATED).status.count("uncoded") >= len(UNRELATED) - 1
 
 
 def test_ten_checks_do_no_harm(draft, checks):

@@ -108,7 +108,9 @@ def test_a_model_of_an_earlier_format_takes_checks(path):
     row = before.status.index("coded")
     after = before.model.correct({texts[row]: []}).assign(texts)
     assert after.labels[row] == ()
-    assert np.mean([a == b for a, b in zip(before.labels, after.labels, strict=True)]) > 0.6
+    assert (
+        sum(a != b for a, b in zip(before.labels, after.labels, strict=True)) <= 1 + len(texts) / 4
+    )
 
 
 def test_a_failed_save_leaves_the_earlier_file(hotel, tmp_path, monkeypatch):

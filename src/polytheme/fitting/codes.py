@@ -63,7 +63,8 @@ def learn_codes(codeframe: Codeframe, columns: Iterable[int], sample: Sample) ->
     bags, codes = sample.segments.bags(), tuple(filter(None, groups))
     answers = np.flatnonzero(bags.sizes)
     bags = bags.only(answers[:: 1 + len(bags.vectors) // _MOST_SEGMENTS], _MOST_SEGMENTS // 100)
-    learner = learn_from_guides(bags, encode_guides(coder, titles, examples), len(codes))
+    guides = encode_guides(coder, titles, examples)
+    learner = learn_from_guides(bags, guides, len(codes), coder.space.floor)
 
     # Codes are learnt first, since checks and splits start from them.
     steps = [Learnt(learner, codes)]

@@ -8,7 +8,7 @@ from polytheme.clustering.ridge import ridge
 from polytheme.learning.calibration import Calibration, scores, vote
 from polytheme.learning.features import common_words, segment_inputs, text_inputs
 from polytheme.learning.guides import Directions
-from polytheme.learning.learner import Learner
+from polytheme.learning.learner import Domain, Learner
 from polytheme.learning.regression import Regression, logistic
 from polytheme.learning.text_bags import Bags
 
@@ -25,6 +25,7 @@ def learn_from_checks(
     known: Bools,
     draft: Floats,
     directions: Directions,
+    domain: Domain,
 ) -> Learner:
     """Learn to improve a draft. The three tables are texts x codes, and each text has a segment."""
     words, owner, labels = common_words(checked), checked.owner, given * known * 1.0
@@ -63,7 +64,8 @@ def learn_from_checks(
     corrections = (labels - (draft >= 0.4)) * known
     arrays = text_slopes, usual[1:], rates, weights, texts.vectors, known, labels, corrections
     calibration = Calibration(*(array.astype(np.float32) for array in arrays))
-    return Learner(directions, words, slopes, _gates(corrections, known), calibration)
+    domain = Domain(np.vstack([domain.landmarks, checked.text_vectors]), domain.floor)
+    return Learner(domain, directions, words, slopes, _gates(corrections, known), calibration)
 
 
 def _weigh(inputs: Floats, labels: Floats, known: Bools) -> Floats:

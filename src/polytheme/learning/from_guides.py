@@ -3,10 +3,11 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from polytheme.arrays import Floats, unit
+from polytheme.arrays import Floats, group_sums, unit
+from polytheme.clustering.kmeans import kmeans
 from polytheme.learning.features import common_words, segment_inputs, text_inputs
 from polytheme.learning.guides import Directions, Guides
-from polytheme.learning.learner import Learner
+from polytheme.learning.learner import Domain, Learner
 from polytheme.learning.regression import Regression
 from polytheme.learning.text_bags import Bags
 
@@ -18,7 +19,7 @@ _PRIOR = np.array([0.55, 0.2])  # so that a code that these texts lack is found 
 _CONFIDENCE = 1.25  # a guess is learnt as this, since a regression falls short of its targets
 
 
-def learn_from_guides(sample: Bags, guides: Guides, count: int) -> Learner:
+def learn_from_guides(sample: Bags, guides: Guides, count: int, floor: float) -> Learner:
     """Carry each code from its guides to the words that this corpus uses for it.
 
     Only the first `count` codes are learnt. The others are the themes that they compete with.
@@ -27,10 +28,7 @@ def learn_from_guides(sample: Bags, guides: Guides, count: int) -> Learner:
     words = common_words(sample)
     segments = segment_inputs(sample, directions, words)
     of_texts = text_inputs(sample, directions, segments).cosines[0][sample.owner]
-    likeness = sum(
-        w * table for w, table in zip(_BLEND, [*segments.cosines, of_texts], strict=True)
-    )
-
+    likeness = np.einsum("k,kij->ij", _BLEND, [*segments.cosines, of_texts])
     least = _least_likeness(likeness, guides, directions, count)
 
     # The segments that clearly have a code show its breadth better than a few guides do.
@@ -48,7 +46,15 @@ def learn_from_guides(sample: Bags, guides: Guides, count: int) -> Learner:
     with threadpool_limits(1):
         regression = Regression(segments, None, np.ones(guesses.shape, bool), _PENALTY)
         slopes, _ = regression.fit(_CONFIDENCE * guesses, _PRIOR)
-    return Learner(directions, words, slopes, (guides.sizes[:count] > 0).astype(np.float32))
+    domain = Domain(np.vstack([_centres(sample.vectors), guides.vectors], dtype=np.float32), floor)
+    return Learner(domain, directions, words, slopes, (guides.sizes[:count] > 0).astype(np.float32))
+
+
+def _centres(vectors: Floats) -> Floats:
+    """Cover vectors with up to 300 means, each of about ten if there are enough."""
+    count, ones = min(max(len(vectors) // 10, min(len(vectors), 20)), 300), np.ones(len(vectors))
+    cells = kmeans(vectors, ones, count, np.random.default_rng(0), rounds=2)
+    return unit(group_sums(vectors, cells, ones, int(cells.max(initial=-1)) + 1))
 
 
 def _least_likeness(likeness: Floats, guides: Guides, directions: Directions, count: int) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from polytheme.clustering.points import DOCUMENT_SPACE, STATEMENT_SPACE, Space
 from polytheme.clustering.scorer import Scorer
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import batches
@@ -37,6 +38,11 @@ class Coder:
         """The number of clusters."""
         return sum(layer.width for layer in self.layers)
 
+    @property
+    def space(self) -> Space:
+        """What a cosine means for this coder's vectors."""
+        return DOCUMENT_SPACE if isinstance(self.segmenter, PassageSegmenter) else STATEMENT_SPACE
+
     def with_layer(self, layer: Layer) -> "Coder":
         """Return a coder with one more layer on top."""
         return replace(self, layers=(*self.layers, layer))
@@ -48,8 +54,8 @@ class Coder:
 
     def drafter(self) -> "Coder":
         """Return a coder without all that checks taught it or that the user laid down."""
-        steps = (*guided(self.steps), *(step for step in self.steps if isinstance(step, Parts)))
-        return replace(self, steps=steps, corrections={}, word_rules=())
+        splits = [step for step in self.steps if isinstance(step, Parts)]
+        return replace(self, steps=(*guided(self.steps), *splits), corrections={}, word_rules=())
 
     def segment(self, texts: Sequence[str], progress: Progress = silent) -> Segments:
         """Cut and encode texts."""

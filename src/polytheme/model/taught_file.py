@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from polytheme.clustering.scorer import Scorer
 from polytheme.learning.calibration import Calibration
 from polytheme.learning.guides import Directions
-from polytheme.learning.learner import Learner
+from polytheme.learning.learner import Domain, Learner
 from polytheme.learning.text_bags import Bags
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.corrected import WordRule
@@ -20,7 +20,7 @@ from polytheme.model.taught import Brief, Checks
 _SPARSE = ("data", "indices", "indptr")
 _CLASSES = {
     kind.__name__: kind
-    for kind in (Bags, Calibration, Checks, Directions, Learner, Learnt, Parts, Scorer)
+    for kind in (Bags, Calibration, Checks, Directions, Domain, Learner, Learnt, Parts, Scorer)
 }
 
 

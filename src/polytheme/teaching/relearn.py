@@ -8,6 +8,7 @@ import numpy as np
 from polytheme.arrays import Bools, Floats
 from polytheme.learning.from_checks import learn_from_checks
 from polytheme.learning.guides import Directions
+from polytheme.learning.learner import Domain
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coder import Coder
 from polytheme.model.steps import Learnt, Parts, gathered, guided
@@ -29,7 +30,11 @@ def relearn(codeframe: Codeframe) -> Codeframe:
     given, denied = said(coder, checks.keys, groups)
     draft = gathered(_drafts(checks, codes, coder.width), groups)
     directions = _directions(codeframe, splits, codes)
-    learner = learn_from_checks(checks.bags, given, given | denied, draft, directions)
+    landmarks = [layer.scorer.prototypes for layer in coder.layers[:1]] + [
+        code.learner.domain.landmarks for code in codes
+    ]
+    domain = Domain(np.vstack(landmarks), coder.space.floor)
+    learner = learn_from_checks(checks.bags, given, given | denied, draft, directions, domain)
 
     def step(places: range) -> list[Learnt]:
         gates = learner.gates * np.isin(np.arange(len(groups)), places)
