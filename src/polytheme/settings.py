@@ -1,6 +1,6 @@
 """Everything that decides how themes are fitted, apart from the texts and the encoder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from polytheme.choices import (
     ASPECTS,
@@ -80,6 +80,11 @@ class Settings:
 
     leftover_size: int = 20  # points for each cluster, in a search of many uncoded texts
     rows_per_theme: int = 4000  # a theme found there needs one row in this many
+
+    def lightly_smoothed(self) -> "Settings":
+        """Return settings that keep small clusters apart, as documents and query mining need."""
+        less_em = replace(self, em_rounds=3, walk_steps=4, background=0.08)
+        return replace(less_em, prototype_size=10, ridge_share=0.65)
 
     def __post_init__(self) -> None:
         check_count("The seed", self.seed, 0)

@@ -105,7 +105,14 @@ def cluster_documents(
     """
     _check_number(n_clusters)
     settings = Settings(seed, detail, None, method, language, documents=True, similarity=similarity)
-    return _find(LocalCorpus(read_rows(texts)), n_clusters, [], encoder, settings, progress)
+    return _find(
+        LocalCorpus(read_rows(texts)),
+        n_clusters,
+        [],
+        encoder,
+        settings.lightly_smoothed(),
+        progress,
+    )
 
 
 def code_files(

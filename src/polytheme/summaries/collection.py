@@ -85,10 +85,14 @@ def _sentences(text: str) -> list[tuple[int, int]]:
 
 
 def find_sentence_themes(
-    collection: Collection, analysis: Analysis, encoder: Encoder, count: int | None
+    collection: Collection,
+    analysis: Analysis,
+    encoder: Encoder,
+    count: int | None,
+    settings: Settings,
 ) -> tuple[tuple[Theme, ...], Coding]:
     """Return the sentences' themes, and a coding that holds only their labels."""
-    sample, settings = Sample(Statements.of(analysis, encoder), collection.copies), Settings()
+    sample = Sample(Statements.of(analysis, encoder), collection.copies)
     points = sample.points(settings)
     points = replace(points, copies=points.copies + (len(points) <= FEW))
     scorer = fit_scorer(cluster_relational(points, count, settings), settings)

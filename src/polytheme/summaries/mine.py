@@ -12,6 +12,7 @@ from polytheme.language.analysis import Analysis, analyse, batches
 from polytheme.language.english import choose_encoder
 from polytheme.language.sentences import clean
 from polytheme.progress import Progress, silent
+from polytheme.settings import Settings
 from polytheme.summaries.collection import FEW, Collection, collect, find_sentence_themes
 from polytheme.summaries.relevance import check_query, document_relevance, sentence_relevance
 from polytheme.summaries.results import Lead, Mined
@@ -68,7 +69,9 @@ def _leads(
     # What is new is often a small point, so these themes are finer than usual.
     size = len(collection.texts)
     count = round(_THEMES_PER_ROOT * size**0.5) if size > FEW else None
-    themes, coding = find_sentence_themes(collection, _beyond(analysis, asked), encoder, count)
+    themes, coding = find_sentence_themes(
+        collection, _beyond(analysis, asked), encoder, count, Settings().lightly_smoothed()
+    )
     shown = coding.evidence.sign()
     nearness = shown.T @ (analysis.vectors @ asked) / shown.sum(axis=0)
     top, spread = nearness.max(initial=0), np.ptp(nearness) if themes else 0

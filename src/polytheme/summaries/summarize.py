@@ -16,6 +16,7 @@ from polytheme.language.english import choose_encoder, needs_english
 from polytheme.progress import Progress, silent
 from polytheme.selection.cover import REPEAT, Budget, Pool, count_words, cover, make_budget
 from polytheme.selection.shorten import best_statement
+from polytheme.settings import Settings
 from polytheme.similarity.aspects import Measure, read_bags
 from polytheme.summaries.collection import Collection, collect, find_sentence_themes
 from polytheme.summaries.relevance import bearing, check_query, sentence_relevance
@@ -64,7 +65,7 @@ def summarize(
     if not collection.texts:
         return Summary((), (), ())
     analysis = analyse(collection.texts, chosen, progress)
-    themes, coding = find_sentence_themes(collection, analysis, chosen, None)
+    themes, coding = find_sentence_themes(collection, analysis, chosen, None, Settings())
     favour = _leads(collection) if query is None else np.array([*map(worth.get, collection.texts)])
     pool = Pool(analysis, _voices(collection), coding.texts, favour)
     rows = _by_pagerank(pool, budget, chosen) if method == "frecca" else cover(pool, budget)
