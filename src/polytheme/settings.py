@@ -75,6 +75,7 @@ class Settings:
 
     # The shares of links inside clusters at which the blur is 1, and at which it is 0.
     blur_range: tuple[float, float] = (0.76, 0.82)
+    least_blur: float = 0.1  # below this, cues are not worth the time that finding them takes
     cue_cosine: float = 0.5  # a cue's least cosine to the typical word of its cluster
     cue_range: tuple[float, float] = (0.3, 0.58)  # a cue's strength, from barely to wholly blurred
 

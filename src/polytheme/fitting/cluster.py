@@ -49,7 +49,7 @@ def cluster_sample(
 def with_cues(scorer: Scorer, sample: Sample, blur: float, settings: Settings) -> Layer:
     """Return a scorer's layer. If its clusters blur, the words that name them count too."""
     words = sample.segments.vocabulary()
-    if not (words and blur and words.stems and scorer.width):
+    if not (words and blur >= settings.least_blur and words.stems and scorer.width):
         return Layer(scorer)
     vectors = sample.segments.vectors
     centred, memberships = centre(vectors, vectors), scorer.score(vectors)[0]

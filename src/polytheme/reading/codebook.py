@@ -179,7 +179,9 @@ def _entry(header: Sequence[str], name: str, cells: Sequence[str], source: str) 
         parent=" ".join(by_role["parent"][0].split()) if by_role["parent"] else None,
         action="drop" if verb[1] in ("delete", "remove") else verb[1],
         number=int(verb[2]) if verb[2] else verb[3],
-        description=" ".join(by_role["description"]).strip() if by_role["description"] else None,
+        description=" ".join(" ".join(by_role["description"]).split())
+        if by_role["description"]
+        else None,
         **{role: _items(role, by_role[role]) for role in _LISTS if by_role[role]},
         exported=all(by_role[role] for role in ("id", "parent", "action")),
     )
