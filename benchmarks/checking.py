@@ -5,10 +5,13 @@ python benchmarks/checking.py DATA
 The answers that `to_check` draws get their true codes, and kappa is measured on all the others.
 """
 
+import time
+from pathlib import Path
+
 import numpy as np
 from codebooks import kappa, marks, table_of
 from scipy.optimize import linear_sum_assignment
-from sets import FEEDBACK, encoding_once, heading, labelled, parser, row
+from sets import FEEDBACK, encoding_once, heading, labelled, parser, records, row
 
 import polytheme as pt
 from polytheme.editing.revise import revise
@@ -60,10 +63,30 @@ def calibration(result: pt.Result, rest: np.ndarray, gold: np.ndarray) -> np.nda
     return np.array([np.histogram(given, bands, weights=w)[0] for w in (None, gold[rest].ravel())])
 
 
+def speed(data: Path) -> None:
+    rows = [r for name in ("hotels", "coursera") for r in records(data, f"multi_oats_{name}")]
+    texts = [r["text"] for r in rows[:10_000]]
+    codes = {r["text"]: r["labels"] for r in records(data, "multi_oats_hotels")}
+    heading("checked", "seconds to learn", "seconds to code")
+    with encoding_once():
+        draft = pt.find_themes(texts, codebook=table_of([*codes.values()])[0], only_codes=True)
+        order = [texts[n] for n in draft.to_check(len(texts)) if texts[n] in codes]
+        for size in (300, 5000):
+            start = time.perf_counter()
+            model = draft.model.correct({text: codes[text] for text in order[:size]})
+            middle = time.perf_counter()
+            model.assign(texts)
+            row(f"{size:,}", middle - start, time.perf_counter() - middle, digits=2)
+
+
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--others", action="store_true", help="use other sets and languages")
+    options.add_argument("--speed", action="store_true", help="time the learner instead")
     args = options.parse_args()
+    if args.speed:
+        speed(args.data)
+        return
     curves, discovered, audits, bands = [], [], {}, 0
     heading("checked, from the names", *map(str, SIZES))
     for name in OTHERS if args.others else FEEDBACK:
