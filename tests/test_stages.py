@@ -131,6 +131,13 @@ def test_a_scorer_sees_both_clusters_in_a_mixed_vector_and_ignores_the_batch():
     assert np.array_equal(singly, scorer.score(points.vectors)[0][::50])
 
 
+def test_a_tiny_cluster_in_a_large_corpus_still_gives_its_label():
+    points, labels = blobs([3000, 3000, 3])
+    memberships = 0.95 * np.eye(3, dtype=np.float32)[labels]
+    scorer = fit_scorer(Partition(points, memberships, 0), Settings())
+    assert scorer.score(points.vectors[-3:])[0][:, 2].min() > 0.6
+
+
 @given(SEEDS)
 def test_ridge_regression_is_scikit_learns(seed):
     inputs, targets = np.hsplit(np.random.default_rng(seed).normal(size=(20, 8)), [5])

@@ -44,7 +44,9 @@ def _with_ridge(scorer: Scorer, vectors: Floats, memberships: Floats, settings: 
     if not (weight := len(vectors) / (len(vectors) + settings.ridge_points)):
         return scorer
     slopes = ridge(np.hstack([vectors, np.ones((len(vectors), 1))]), on_grid(memberships))
-    votes = on_grid(scorer.votes * (1 - settings.ridge_share * weight))
+    # The regression hardly sees a tiny cluster, so its vote alone must be able to give a label.
+    tiny = memberships.sum(axis=0) < settings.prototype_size
+    votes = on_grid(scorer.votes * np.maximum(1 - settings.ridge_share * weight, 0.4 * tiny))
     return replace(scorer, votes=votes, slopes=on_grid(weight * slopes))
 
 
