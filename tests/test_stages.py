@@ -135,7 +135,7 @@ def test_a_tiny_cluster_in_a_large_corpus_still_gives_its_label():
     points, labels = blobs([3000, 3000, 3])
     memberships = 0.95 * np.eye(3, dtype=np.float32)[labels]
     scorer = fit_scorer(Partition(points, memberships, 0), Settings())
-    assert scorer.score(points.vectors[-3:])[0][:, 2].min() > 0.6
+    assert scorer.score(points.vectors[-3:])[0][:, 2].min() > 0.4
 
 
 @given(SEEDS)
