@@ -13,7 +13,8 @@ from polytheme.cli.options import FILES, take
 from polytheme.errors import InputError
 from polytheme.evaluation import evaluate
 from polytheme.findings import study
-from polytheme.findings.audits import FEWEST_CHECKED, audit_labels
+from polytheme.findings.audits import audit_labels
+from polytheme.model.taught import FEWEST_CHECKED
 from polytheme.output.accuracy import reliability_listing, reliability_record
 from polytheme.output.folder import CHARTS, SCORES, model_file
 from polytheme.output.scores import score_charts, score_table

@@ -8,7 +8,7 @@ import numpy as np
 from polytheme.errors import InputError
 from polytheme.model.codeframe import Codeframe, ThemeKeys
 from polytheme.model.corrected import Correction, text_key
-from polytheme.model.taught import PICKED, UNPICKED
+from polytheme.model.taught import FEWEST_CHECKED, PICKED, UNPICKED
 from polytheme.teaching.record import with_checks
 from polytheme.teaching.relearn import relearn
 
@@ -45,7 +45,7 @@ def correct(codeframe: Codeframe, themes: Mapping[str, ThemeKeys]) -> Codeframe:
 
 def _looks_picked(codeframe: Codeframe, wanted: Mapping[str, set[int]]) -> bool:
     """Whether answers are few, or are all ones that the model got wrong, or all right."""
-    if len(wanted) < 30:
+    if len(wanted) < FEWEST_CHECKED:
         return True
     coder = codeframe.coder
     memberships = coder.code([*wanted]).gather(codeframe.clusters).texts.toarray()

@@ -9,7 +9,6 @@ from polytheme.choices import MODEL_FILE
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model
-from polytheme.model.steps import code_columns
 from polytheme.reading.codebook import Entry, parted
 from polytheme.reading.table import fold
 
@@ -36,16 +35,12 @@ def as_edit(entries: Sequence[Entry], codeframe: Codeframe) -> list[Entry] | Non
 
     Codes are known by their names, and most must be there. The themes proposed beside them stay.
     """
-    columns, pairs = (
-        code_columns(codeframe.coder.steps),
-        zip(codeframe.themes, codeframe.clusters, strict=True),
-    )
-    is_code = {theme: not columns.isdisjoint(clusters) for theme, clusters in pairs}
-    ids, names = {fold(t.name): t.id for t in is_code}, {fold(entry.name) for entry in entries}
-    kept = [fold(theme.name) in names for theme, code in is_code.items() if code]
+    codes, names = codeframe.codes, {fold(entry.name) for entry in entries}
+    ids = {fold(theme.name): theme.id for theme in codeframe.themes}
+    kept = [fold(code.name) in names for code in codes]
     if not kept or 2 * sum(kept) < len(kept) or any(entry.id is not None for entry in entries):
         return None
-    proposed = (t for t, code in is_code.items() if not code and fold(t.name) not in names)
+    proposed = (t for t in codeframe.themes if t not in codes and fold(t.name) not in names)
     given = (entry._replace(id=ids.get(fold(entry.name))) for entry in entries)
     return [*given, *(Entry(theme.name, id=theme.id) for theme in proposed)]
 

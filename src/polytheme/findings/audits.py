@@ -12,13 +12,11 @@ from polytheme.arrays import Bools, Ints
 from polytheme.errors import InputError
 from polytheme.model.codeframe import ThemeKeys
 from polytheme.model.corrected import text_key
-from polytheme.model.taught import UNPICKED
+from polytheme.model.taught import FEWEST_CHECKED, UNPICKED
 from polytheme.reading.values import is_missing
 from polytheme.result.checking import checked_keys, random_order, random_sample
 from polytheme.result.coded_rows import CodedRows
 from polytheme.teaching.relearn import relearn, said
-
-FEWEST_CHECKED = 30  # with fewer, an interval for kappa is too wide to say anything
 
 
 class Audit(NamedTuple):
@@ -40,11 +38,11 @@ def audit_checks(result: CodedRows) -> Audit:
     keys = np.array([*map(text_key, result.rows.distinct)], object)[result.rows.places]
     order = random_order(result.texts, result.answered)
     rows = random_sample(order, np.array([key in checked for key in keys], bool))
-    assumed = len({*keys[rows]}) < FEWEST_CHECKED and _is_typical(
-        result, _unpicked(result, keys), order
-    )
-    guides = _examples(result)
-    rows = _unpicked(result, keys) if assumed else rows
+    assumed, guides = False, _examples(result)
+    if len({*keys[rows]}) < FEWEST_CHECKED:
+        unpicked = _unpicked(result, keys)
+        if _is_typical(result, unpicked, order):
+            rows, assumed = unpicked, True
     rows = rows[np.array([key not in guides for key in keys[rows]], bool)]
     if (count := len({*keys[rows]})) < FEWEST_CHECKED:
         return Audit(count, False, rows[:0], nothing, nothing, result.labelled)

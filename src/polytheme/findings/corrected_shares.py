@@ -9,21 +9,22 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polytheme.arrays import Bools, Floats
-from polytheme.findings.audits import FEWEST_CHECKED, Audit
+from polytheme.findings.audits import Audit
 from polytheme.findings.estimates import Shares, shares, tally, wilson
+from polytheme.model.taught import FEWEST_CHECKED
 
 
 def corrected_shares(
     audit: Audit, members: csr_array, weights: Floats, coded: Shares
 ) -> tuple[Shares, Bools]:
     """Correct the shares that have enough checks, and mark them. `members` is subjects x themes."""
-    predicted = (audit.predicted @ members.T).sign()
     truth, sampled = audit.truth @ members.T > 0, weights[audit.rows, None]
     known = (~audit.known @ members.T == 0) & (sampled > 0)
     measured = known.sum(axis=0) >= FEWEST_CHECKED
     if not measured.any():
         return coded, measured
 
+    predicted = (audit.predicted @ members.T).sign()
     labelled = predicted[audit.rows].toarray() > 0
     strata = np.array([known & labelled, known & ~labelled])
     sums = [

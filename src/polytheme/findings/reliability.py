@@ -9,8 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polytheme.arrays import Bools
-from polytheme.findings.audits import FEWEST_CHECKED, Audit
+from polytheme.findings.audits import Audit
 from polytheme.findings.outcomes import Subject
+from polytheme.model.taught import FEWEST_CHECKED
 
 Interval: TypeAlias = tuple[float, float]
 _DRAWS = 1000

@@ -3,12 +3,11 @@
 import math
 
 from polytheme import __version__
-from polytheme.findings.audits import FEWEST_CHECKED
 from polytheme.findings.comparisons import FEWEST
 from polytheme.findings.estimates import FALSE_DISCOVERIES
 from polytheme.findings.outcomes import Comparison, Gap
 from polytheme.findings.studies import Study
-from polytheme.model.steps import code_columns
+from polytheme.model.taught import FEWEST_CHECKED
 from polytheme.plurals import plural
 
 
@@ -121,8 +120,7 @@ def methods_note(study: Study) -> str:
     """Return a paragraph for a paper's section on methods."""
     codeframe, noun, measured = study.result.codeframe, study.noun, study.reliability
     encoder = codeframe.coder.encoder.origin.get("name", "supplied by the analyst")
-    given = code_columns(codeframe.coder.steps)
-    codes = sum(not given.isdisjoint(columns) for columns in codeframe.clusters)
+    codes = len(codeframe.codes)
     method = "fuzzy relational clustering" if codeframe.method == "auto" else codeframe.method
     found = len(study.themes) - codes
     sources = {f"found by {method or 'clustering'}": found, "defined by the analyst": codes}

@@ -64,7 +64,7 @@ def learn_codes(codeframe: Codeframe, columns: Iterable[int], sample: Sample) ->
     answers = np.flatnonzero(bags.sizes)
     bags = bags.only(answers[:: 1 + len(bags.vectors) // _MOST_SEGMENTS], _MOST_SEGMENTS // 100)
     guides = encode_guides(coder, titles, examples)
-    learner = learn_from_guides(bags, guides, len(codes), coder.space.floor)
+    learner = learn_from_guides(bags, guides, len(codes), coder.segmenter.space.floor)
 
     # Codes are learnt first, since checks and splits start from them.
     steps = [Learnt(learner, codes)]

@@ -13,6 +13,7 @@ from polytheme.arrays import Ints
 from polytheme.errors import InputError
 from polytheme.model.coder import Coder
 from polytheme.model.coding import Coding
+from polytheme.model.steps import code_columns
 from polytheme.model.taught import Brief, Checks
 from polytheme.model.theme import Net, Overlaps, Theme, count_rows
 from polytheme.reading.table import fold, listed
@@ -50,6 +51,13 @@ class Codeframe:
     def names(self) -> list[str]:
         """The themes' names."""
         return [theme.name for theme in self.themes]
+
+    @property
+    def codes(self) -> list[Theme]:
+        """The themes that the user defined, as opposed to those that were found."""
+        columns = code_columns(self.coder.steps)
+        pairs = zip(self.themes, self.clusters, strict=True)
+        return [theme for theme, clusters in pairs if not columns.isdisjoint(clusters)]
 
     @property
     def nets(self) -> tuple[Net, ...]:

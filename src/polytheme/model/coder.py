@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from polytheme.clustering.points import DOCUMENT_SPACE, STATEMENT_SPACE, Space
 from polytheme.clustering.scorer import Scorer
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import batches
@@ -37,11 +36,6 @@ class Coder:
     def width(self) -> int:
         """The number of clusters."""
         return sum(layer.width for layer in self.layers)
-
-    @property
-    def space(self) -> Space:
-        """What a cosine means for this coder's vectors."""
-        return DOCUMENT_SPACE if isinstance(self.segmenter, PassageSegmenter) else STATEMENT_SPACE
 
     def with_layer(self, layer: Layer) -> "Coder":
         """Return a coder with one more layer on top."""

@@ -11,6 +11,7 @@ from polytheme.learning.text_bags import Bags
 # How a text came to be checked: as an example or counter-example of single themes, as an answer
 # that someone picked, or among many that show no sign of having been picked.
 EXAMPLE, PICKED, UNPICKED = range(3)
+FEWEST_CHECKED = 30  # with fewer, an interval for kappa is too wide to say anything
 _MOST_SEGMENTS = 60  # of one checked text; more would slow learning, and teach no more
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from polytheme.clustering.points import Space
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import analyse
 from polytheme.progress import Progress
@@ -17,6 +18,7 @@ class AnswerSegmenter:
     """Cuts texts into statements or, given an aspect, into their words of that aspect."""
 
     noun: ClassVar[str] = "answer"
+    space: ClassVar[Space] = Segments.space
     by: str | None = None
 
     def segment(self, texts: Sequence[str], encoder: Encoder, progress: Progress) -> Segments:

@@ -11,6 +11,7 @@ from typing import ClassVar
 import numpy as np
 
 from polytheme.arrays import Floats, Ints, group_sums, unit
+from polytheme.clustering.points import Space
 from polytheme.concepts.lexicon import Lexicon, fit_lexicon
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.keywords import keywords
@@ -37,6 +38,7 @@ class PassageSegmenter:
     """Cuts documents into passages. Concepts come from all their words, meaning from the best."""
 
     noun: ClassVar[str] = "document"
+    space: ClassVar[Space] = Passages.space
 
     lexicon: Lexicon
     reach: float  # of n characters, the encoder reads the best reach * sqrt(n)

@@ -33,7 +33,7 @@ def relearn(codeframe: Codeframe) -> Codeframe:
     landmarks = [layer.scorer.prototypes for layer in coder.layers[:1]] + [
         code.learner.domain.landmarks for code in codes
     ]
-    domain = Domain(np.vstack(landmarks), coder.space.floor)
+    domain = Domain(np.vstack(landmarks), coder.segmenter.space.floor)
     learner = learn_from_checks(checks.bags, given, given | denied, draft, directions, domain)
 
     def step(places: range) -> list[Learnt]:
