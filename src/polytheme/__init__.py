@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from polytheme.findings.reliability import Reliability
     from polytheme.model.theme import Net, Theme
     from polytheme.result.coded_rows import Evidence
+    from polytheme.result.sentiments import Sentiment
     from polytheme.similarity.compare import compare, compare_all
     from polytheme.summaries.mine import mine
     from polytheme.summaries.results import Mined, Summary
@@ -49,6 +50,7 @@ __all__ = [
     "PolythemeError",
     "Reliability",
     "Result",
+    "Sentiment",
     "Summary",
     "Theme",
     "cluster_documents",
@@ -63,7 +65,7 @@ __all__ = [
     "remembering",
     "summarize",
 ]
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # These load on first use, so that importing the package and `--help` stay quick.
 _HOMES = {
@@ -75,6 +77,7 @@ _HOMES = {
     "Net": "model.theme",
     "Reliability": "findings.reliability",
     "Result": "api.model",
+    "Sentiment": "result.sentiments",
     "Summary": "summaries.results",
     "Theme": "model.theme",
     "cluster_documents": "api.find",

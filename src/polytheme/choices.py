@@ -20,3 +20,4 @@ LANGUAGES = ("auto", "english", "other")
 MODEL_FILE = "themes.polytheme"
 MOST_THEMES = 1000
 THETA = 0.2  # two words match when their similarity exceeds this
+TONE_LIMITS = ("negative", "neutral", "positive", "not positive", "not negative")

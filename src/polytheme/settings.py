@@ -1,6 +1,6 @@
 """Everything that decides how themes are fitted, apart from the texts and the encoder."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from polytheme.choices import (
     ASPECTS,
@@ -37,6 +37,13 @@ class Settings:
     sample_characters: tuple[int, int] = (3_000_000, 100_000_000)
     # A text is clustered as statements unless that lowers its neighbours' mean cosine by this.
     split_margin: float = 0.03
+    # An answer is left out of the sample if it is longer than this, and than 20 of usual length.
+    outsized: int = 2_000
+
+    # A corpus is read in the subject space if this share of its statements praise or complain.
+    opinion_share: float = 0.6
+    no_subject: float = 0.5  # the probability from which a point is general, or background
+    general_share: float = 0.025  # of the points, for general remarks to get their theme
 
     self_loop: float = 0.3  # the weight of the link from a point that has copies to itself
     diffusion_dimensions: int = 192
@@ -52,9 +59,18 @@ class Settings:
     # meets the rate above at the last size.
     small_sizes: tuple[int, ...] = (60, 300, 1000, 5000)
     small_rates: tuple[float, ...] = (1.15, 1.4, 1.4)
+    subject_rate: float = 1.6  # the rate in the subject space
     least_cohesion: float = 0.6  # of a cluster, as a share of the cosine that counts as related
     # Clusters are rewordings if their members' mean cosine is above this, for 60 to 1,000 points.
     rewording_range: tuple[float, float] = (0.48, 0.75)
+
+    # In the subject space, clusters are one subject if their centred means have this cosine.
+    same_subject: dict[str, float] = field(
+        default_factory=lambda: {"coarse": 0.4, "normal": 0.5, "fine": 0.7}
+    )
+    popular_rows: int = 8  # an answer is popular if this many people give it,
+    popular_share: float = 0.02  # and this share of all
+    synonym_cosine: float = 0.62  # two popular answers can share a cluster from this cosine
 
     island_cosine: float = 0.55  # links this strong hold an island together
     island_leak: float = 0.25  # an island stands apart if a lower share of its links leave it
@@ -77,10 +93,17 @@ class Settings:
     blur_range: tuple[float, float] = (0.76, 0.82)
     least_blur: float = 0.1  # below this, cues are not worth the time that finding them takes
     cue_cosine: float = 0.5  # a cue's least cosine to the typical word of its cluster
+    subject_cue_cosine: float = 0.62  # the same in the subject space, where cues add less
     cue_range: tuple[float, float] = (0.3, 0.58)  # a cue's strength, from barely to wholly blurred
+
+    crowding: float = 0.7  # see `Rule`
 
     leftover_size: int = 20  # points for each cluster, in a search of many uncoded texts
     rows_per_theme: int = 4000  # a theme found there needs one row in this many
+
+    most_flat: int = 12  # more themes than this are put under nets
+    # The parts of a net have a mean cosine, after centring, of at least some value in this range.
+    net_range: tuple[float, float] = (-0.02, 0.2)
 
     def lightly_smoothed(self) -> "Settings":
         """Return settings that keep small clusters apart, as documents and query mining need."""

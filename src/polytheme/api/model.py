@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from polytheme.editing import regroup
-from polytheme.editing.correct import correct
-from polytheme.editing.split import split
+from polytheme.editing.correct import correct, correct_sentiment
+from polytheme.editing.split import split, split_by_tone
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import InputError
 from polytheme.findings import study
@@ -79,6 +79,25 @@ class Model:
     def split(self, id: ThemeKey, texts: Iterable[object], n_themes: int = 2) -> "Model":
         """Replace a theme with new ones that share out its rows, and count all on these texts."""
         return Model(split(self.codeframe, id, read_rows(texts), n_themes))
+
+    def split_by_tone(self, id: ThemeKey, texts: Iterable[object]) -> "Model":
+        """Replace a theme with its praise, its complaints and its neutral mentions."""
+        return Model(split_by_tone(self.codeframe, id, read_rows(texts)))
+
+    def limit(self, id: ThemeKey, tone: str | None) -> "Model":
+        """Give a theme only to statements of one tone, such as "negative". None lifts the limit."""
+        return Model(regroup.limit(self.codeframe, id, tone))
+
+    def correct_sentiment(self, corrections: Mapping[str, Mapping[ThemeKey, str]]) -> "Model":
+        """Set how texts speak of their themes, as in `{text: {"Food": "negative"}}`."""
+        if not isinstance(corrections, Mapping) or not all(
+            isinstance(v, Mapping) for v in corrections.values()
+        ):
+            raise InputError("correct_sentiment takes a dict from each text to a dict of themes.")
+        texts = read_rows([*corrections]).texts
+        return Model(
+            correct_sentiment(self.codeframe, dict(zip(texts, corrections.values(), strict=True)))
+        )
 
     def correct(
         self, corrections: Mapping[str, ThemeKeys], texts: Iterable[object] | None = None

@@ -12,20 +12,24 @@ from polytheme.choices import MODEL_FILE
 from polytheme.cli.console import notice, show, show_pieces
 from polytheme.cli.job import Job, report_writing
 from polytheme.cli.rerun import Outcome, Task, carry_on
-from polytheme.findings import Column, Earlier, Study, study
+from polytheme.findings import Column, Study, study
+from polytheme.findings.earlier import describe_wave, earlier_wave
+from polytheme.findings.studies import Heading
 from polytheme.findings.variables import check_weights
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import write_model
-from polytheme.model.theme import count_rows
 from polytheme.output.check_csv import write_check
 from polytheme.output.codebook_csv import write_codebook
+from polytheme.output.coded_table import write_coded
 from polytheme.output.folder import CHECK, CODEBOOK, CODED, REPORT, WORKBOOK, Folder, as_writer
-from polytheme.output.records import to_json, write_coded
+from polytheme.output.records import to_json
 from polytheme.output.terminal import listing
 from polytheme.reading.columns import read_dates, read_groups, read_numbers
-from polytheme.reading.table import Table
+from polytheme.reading.inputs import Input
+from polytheme.reading.table import Table, cell_text
 from polytheme.result.checking import checked_keys
 from polytheme.result.coded_rows import CodedRows
+from polytheme.result.set_aside import set_aside_note
 from polytheme.result.waves import new_themes
 from polytheme.safe import printable
 from polytheme.writing import Writer, write_whole
@@ -35,30 +39,35 @@ _LONGEST_NAME = 50
 
 @dataclass(frozen=True)
 class Breakdowns:
-    """The names of the columns to break themes down by."""
+    """The names of the columns to break themes down by, and what else the report is to show."""
 
     group: Sequence[str]
     date: str | None
     score: str | None
     weight: str | None
+    id: str | None
+    title: str | None
 
     @property
     def names(self) -> list[str]:
         """The names of all the columns that were given."""
-        return [name for name in (*self.group, self.date, self.score, self.weight) if name]
+        return [name for name in (*self.group, self.date, self.score, self.weight, self.id) if name]
 
-    def read(self, table: Table) -> dict[str, Any]:
+    def read(self, given: Input) -> dict[str, Any]:
         """Return the columns as arguments of `study`."""
+        table = given.table
 
         def column(name: str | None, reader: Any) -> Column[Any] | None:
             return Column(table.columns[table.place(name)], reader(table, name)) if name else None
 
         weight = column(self.weight, read_numbers)
+        rows = [*map(cell_text, table.column(table.place(self.id)))] if self.id else given.rows
         return {
             "groups": [column(name, read_groups) for name in dict.fromkeys(self.group)],
             "date": column(self.date, read_dates),
             "score": column(self.score, read_numbers),
             "weight": weight and check_weights(weight),
+            "heading": Heading(self.title, given.name, rows, bool(self.id)),
         }
 
 
@@ -67,7 +76,7 @@ def code_questions(
 ) -> None:
     """Run each text column's task. Nothing is written or printed until all have succeeded."""
     table, several = job.input.table, len(tasks) > 1
-    columns = breakdowns.read(table)
+    columns = breakdowns.read(job.input)
     folders = _folders(job, [*tasks]) if several else dict.fromkeys(tasks, job.folder)
     studies, files, written = [], dict[Path, Writer](), []
     for place, task in tasks.items():
@@ -77,6 +86,11 @@ def code_questions(
         outcome = carry_on(task, folder, name, job.texts(place), job.progress)
         if not (codeframe := outcome.result.codeframe).coder.encoder.english:
             notice("The text is not English, so themes have no objects, properties or behaviours.")
+        if set_aside := set_aside_note(outcome.result.rows, codeframe.coder.cleaner):
+            notice(set_aside)
+        if not isinstance(task.start, Codeframe):
+            wave = describe_wave(outcome.result, job.input.name, columns["weight"])
+            codeframe = replace(codeframe, wave=wave)
         studies.append(_study(job, place, outcome, task.start, columns))
         if folder is not None:
             question = name if len(table.find(name)) == 1 else table.wording(place)
@@ -146,7 +160,7 @@ def _study(job: Job, place: int, outcome: Outcome, start: object, columns: dict[
     if isinstance(start, Codeframe):
         columns = {
             **columns,
-            "earlier": _earlier(start, result.codeframe),
+            "earlier": earlier_wave(start, result.codeframe, bool(columns["weight"])),
             "new": new_themes(result),
         }
     return study(
@@ -158,22 +172,6 @@ def _study(job: Job, place: int, outcome: Outcome, start: object, columns: dict[
         sources=job.input.sources if noun == "document" else (),
         **columns,
     )
-
-
-def _earlier(given: Codeframe, edited: Codeframe) -> Earlier:
-    """Count the wave that the model was fitted on, using the themes as they are after editing.
-
-    A theme that was added since then has no count.
-    """
-    pairs = zip(edited.themes, edited.clusters, strict=True)
-    counts = {
-        t.id: count_rows(given.overlaps, clusters)
-        for t, clusters in pairs
-        if max(clusters) < given.coder.width
-    }
-    if given.answers is None:
-        return Earlier(counts, sum(rows for _, rows in given.overlaps), rows=True)
-    return Earlier(counts, given.answers)
 
 
 def _writers(table: Table, found: Study, codeframe: Codeframe) -> dict[str, Writer]:

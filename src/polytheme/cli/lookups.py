@@ -22,7 +22,7 @@ def run_similar(path: Path, add: bool, id: str | None, top: int, **files: Any) -
     if not add and not path.exists():
         raise IndexFileError(f"There is no index {path}. Make it with --add.")
     with open_job(**files, others=[id] if id else [], whole=True) as job:
-        texts, ids = job.texts(job.only_question()), job.input.sources
+        texts, ids = job.texts(job.only_question()), job.input.record_ids
         if id is not None:
             ids = [cell_text(cell) for cell in job.input.table.column(job.input.table.place(id))]
             if not all(map(str.strip, ids)):

@@ -62,6 +62,15 @@ def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any
         themes = [asdict(theme) for theme in counted.themes]
         head = {"question": counted.question, "answers": counted.answers, "coded": str(target)}
         unmeasured = {"checked": 0, "kappa": None, "text": UNMEASURED}
-        show(json.dumps({**head, "themes": themes, "reliability": unmeasured}))
+        show(
+            json.dumps(
+                {
+                    **head,
+                    "themes": themes,
+                    "nets": [*map(asdict, counted.nets)],
+                    "reliability": unmeasured,
+                }
+            )
+        )
     else:
         show(model_listing(counted, shutil.get_terminal_size((120, 0)).columns))

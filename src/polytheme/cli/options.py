@@ -60,8 +60,10 @@ breakdowns = _together(
     _column("--date", "Show themes over time."),
     _column("--score", "Show how each theme goes with this rating."),
     _column("--weight", "Apply survey weights."),
+    _column("--id", "Show this column in the report, in place of row numbers."),
+    click.option("--title", metavar="TEXT", help="The report's title."),
 )
-BREAKDOWNS = ("group", "date", "score", "weight")
+BREAKDOWNS = ("group", "date", "score", "weight", "id", "title")
 edits = _together(
     click.option("--codebook", metavar="FILE", type=PATH, help="An edited codebook, or your own."),
     click.option("--corrections", metavar="FILE", type=PATH, help="Answers with the right themes."),

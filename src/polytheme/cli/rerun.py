@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from polytheme.choices import MODEL_FILE
 from polytheme.cli.console import notice
-from polytheme.editing.correct import correct
+from polytheme.editing.correct import correct, correct_sentiment
 from polytheme.editing.matching import as_edit, descends, model_beside
 from polytheme.editing.revise import revise
 from polytheme.errors import InputError
-from polytheme.model.codeframe import Codeframe
+from polytheme.model.codeframe import Codeframe, ThemeKey
 from polytheme.model.file import read_model
 from polytheme.output.folder import CHECK, CODEBOOK, CODED, WORKBOOK, Folder, digest
 from polytheme.plurals import plural
@@ -125,8 +125,11 @@ def _corrected(
     model: Codeframe, paths: Sequence[Path], column: str, texts: Sequence[str]
 ) -> Codeframe:
     corrections: dict[str, set[int]] = {}
+    sentiments: dict[str, dict[ThemeKey, str]] = {}
     for path in dict.fromkeys(path.resolve() for path in paths):
-        in_file = read_corrections(path, model, column, texts)
+        in_file, tones = read_corrections(path, model, column, texts)
+        for text, labels in tones.items():
+            sentiments.setdefault(text, {}).update(labels.items())
         if clash := [
             text for text in in_file if corrections.get(text, in_file[text]) != in_file[text]
         ]:
@@ -135,5 +138,8 @@ def _corrected(
                 "Make them agree."
             )
         corrections |= in_file
-        notice(f"{path.name}: {plural(len(in_file), 'answer')} corrected or confirmed")
+        notice(
+            f"{path.name}: {plural(len(in_file.keys() | tones), 'answer')} corrected or confirmed"
+        )
+    model = correct_sentiment(model, sentiments) if sentiments else model
     return correct(model, corrections) if corrections else model

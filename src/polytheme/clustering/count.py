@@ -31,6 +31,8 @@ def choose_cut(
     (factor, most), top = DETAIL[settings.detail], ceiling(regions, settings)
     rates = [*settings.small_rates, np.interp(inside, settings.inside_range, settings.rate_range)]
     rate = float(np.interp(np.log(len(points)), np.log(settings.small_sizes), rates))
+    if points.space.by_subject:  # its clusters are joined afterwards, so they can start small
+        rate = settings.subject_rate
     count = max(min(most, round(factor * rate * regions)), 1)
     labels, least = hierarchy.cut(count), settings.least_cohesion * points.space.related
     # A corpus on many subjects is blurred too, but a few large clusters would mean nothing in it.

@@ -3,17 +3,23 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from polytheme.arrays import Floats, Ints
+from polytheme.arrays import Bools, Floats, Ints
 from polytheme.settings import Settings
 
 
-def fit_memberships(graph: csr_array, labels: Ints, settings: Settings) -> Floats:
-    """Turn a partition into points x clusters memberships. The rest of a row is background."""
+def fit_memberships(
+    graph: csr_array, labels: Ints, settings: Settings, fixed: Bools | bool = False
+) -> Floats:
+    """Turn a partition into points x clusters memberships. The rest of a row is background.
+
+    The `fixed` points stay wholly in their clusters.
+    """
     count = int(labels.max()) + 1
     step = csr_array(graph @ diags_array(1 / graph.sum(axis=1)))
     crisp = np.eye(count, dtype=np.float32)[labels]
     # Each cluster keeps its best-linked member for good, so that none dies out.
     hubs = ((graph @ crisp + 1) * crisp).argmax(axis=0)
+    hubs = np.union1d(hubs, np.flatnonzero(fixed))
     memberships = crisp
     for _ in range(settings.em_rounds):
         sizes = memberships.sum(axis=0)

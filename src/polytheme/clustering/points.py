@@ -15,9 +15,11 @@ class Space(NamedTuple):
     related: float  # above this one, they do
     floor: float  # a vector with no prototype this near belongs to no cluster
     diffusion_weight: float  # how much a point's position in the graph counts beside its meaning
+    by_subject: bool = False  # whether it is the subject space, in which wording counts for little
 
 
 STATEMENT_SPACE = Space(0.25, 0.4, 0.38, 1)
+SUBJECT_SPACE = STATEMENT_SPACE._replace(by_subject=True)
 # A document's nearest neighbours are often one thread of replies, which must not become a cluster.
 DOCUMENT_SPACE = Space(0.15, 0.3, 0.22, 0)
 
@@ -31,6 +33,7 @@ class Points:
     copies: Ints  # how many rows of the input each point stands for
     space: Space = STATEMENT_SPACE
     similarity: Floats | None = None  # points x points, for the methods of the two papers
+    kinds: Floats | None = None  # see `without_subject`
 
     @classmethod
     def of(cls, vectors: Floats) -> "Points":
@@ -43,7 +46,18 @@ class Points:
     def only(self, rows: Ints | Bools) -> "Points":
         """Return some of the points."""
         vectors, groups, copies = self.vectors[rows], self.groups[rows], self.copies[rows]
-        return replace(self, vectors=vectors, groups=groups, copies=copies, similarity=None)
+        return Points(vectors, groups, copies, self.space, None, self.without_subject[rows])
+
+    def joined(self, others: "Points") -> "Points":
+        """Return these points, and then the others."""
+        pairs = ((p.vectors, p.groups, p.copies, p.without_subject) for p in (self, others))
+        vectors, groups, copies, kinds = map(np.concatenate, zip(*pairs, strict=True))
+        return Points(vectors, groups, copies, self.space, None, kinds)
+
+    @property
+    def without_subject(self) -> Floats:
+        """Points x 2: how surely each is a general remark, and how surely background."""
+        return np.zeros((len(self), 2), np.float32) if self.kinds is None else self.kinds
 
     def distinct(self) -> "Points":
         """Join the points that have the same vector, and add up their copies."""
@@ -65,6 +79,7 @@ class Partition(NamedTuple):
     memberships: Floats  # points x clusters
     similarities: int  # how many it computed, between points or between a point and a centre
     blur: float = 0  # from 0 where the clusters are distinct, to 1 where they run together
+    general: bool = False  # whether the last cluster holds the general remarks
 
 
 def pairs(points: int) -> int:

@@ -10,6 +10,7 @@ from polytheme.clustering.hierarchy import build_hierarchy
 from polytheme.clustering.islands import find_outliers, part_islands
 from polytheme.clustering.points import Partition, Points, pairs
 from polytheme.clustering.rewordings import join_rewordings
+from polytheme.clustering.same_subject import are_popular, join_same_subject, part_popular
 from polytheme.settings import Settings
 
 
@@ -38,15 +39,19 @@ def cluster_relational(points: Points, count: int | None, settings: Settings) ->
     if count is None:
         labels = choose_cut(points, hierarchy, regions, inside, settings)
         labels = join_rewordings(points.vectors, labels, settings)
+        if points.space.by_subject:
+            labels = join_same_subject(centred, labels, settings.same_subject[settings.detail])
+        labels = part_popular(points, labels, settings)
     else:
         labels = hierarchy.cut(count)
 
     # 3. Take out what was put in a cluster only because it had to go somewhere.
     labels = part_islands(graph, points, labels, settings.island_shares[bool(count)], settings)
-    outliers = find_outliers(points, labels, settings)
+    popular = are_popular(points, settings)
+    outliers = find_outliers(points, labels, settings) & ~popular
 
     # 4. Grade the memberships. Islands that there is no room for are background.
-    memberships = fit_memberships(graph, labels, settings) * ~outliers[:, None]
+    memberships = fit_memberships(graph, labels, settings, popular) * ~outliers[:, None]
     most = count or DETAIL[settings.detail][1]
     blur = float(np.interp(inside, settings.blur_range, (1, 0)))
     cost = pairs(len(distinct)) + 4 * len(linked) * len(hierarchy.merges)

@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from polytheme.errors import InputError
-from polytheme.model.codeframe import Codeframe, ThemeKeys
+from polytheme.model.codeframe import Codeframe, ThemeKey, ThemeKeys
 from polytheme.model.corrected import Correction, text_key
 from polytheme.model.taught import FEWEST_CHECKED, PICKED, UNPICKED
+from polytheme.reading.tone_words import read_sentiment
 from polytheme.teaching.record import with_checks
 from polytheme.teaching.relearn import relearn
+from polytheme.teaching.tone_limits import check_reads_tone, lift_contradicted
 
 MOST_CHECKS = 20_000
 
@@ -40,7 +42,22 @@ def correct(codeframe: Codeframe, themes: Mapping[str, ThemeKeys]) -> Codeframe:
         )
     origin = PICKED if _looks_picked(codeframe, wanted) else UNPICKED
     coder = replace(codeframe.coder, corrections={**codeframe.coder.corrections, **corrections})
+    coder = lift_contradicted(coder, {text: corrections[text_key(text)].given for text in wanted})
     return relearn(with_checks(replace(codeframe, coder=coder), [*wanted], origin))
+
+
+def correct_sentiment(
+    codeframe: Codeframe, given: Mapping[str, Mapping[ThemeKey, object]]
+) -> Codeframe:
+    """Set how some texts speak of some themes. Nothing is learnt from it for other texts."""
+    check_reads_tone(codeframe.coder)
+    sentiments = {key: dict(labels) for key, labels in codeframe.coder.sentiments.items()}
+    for text, labels in given.items():
+        for theme, label in labels.items():
+            tone = read_sentiment(label, f"The sentiment of {text[:60]!r} on {theme!r}")
+            columns = codeframe.clusters[codeframe.place(theme)]
+            sentiments.setdefault(text_key(text), {}).update(dict.fromkeys(columns, tone))
+    return replace(codeframe, coder=replace(codeframe.coder, sentiments=sentiments))
 
 
 def _looks_picked(codeframe: Codeframe, wanted: Mapping[str, set[int]]) -> bool:

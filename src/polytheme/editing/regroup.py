@@ -9,6 +9,9 @@ from polytheme.model.codeframe import Codeframe, ThemeKey, ThemeKeys, check_name
 from polytheme.model.corrected import words_of
 from polytheme.model.taught import Brief
 from polytheme.model.theme import count_rows
+from polytheme.reading.codebook import Entry
+from polytheme.reading.tone_words import read_limit
+from polytheme.teaching.tone_limits import with_limits
 
 
 def rename(codeframe: Codeframe, id: ThemeKey, name: str) -> Codeframe:
@@ -17,8 +20,16 @@ def rename(codeframe: Codeframe, id: ThemeKey, name: str) -> Codeframe:
     check_name(name)
     if any(n != place and t.name.casefold() == name.casefold() for n, t in enumerate(themes)):
         raise InputError(f"Another theme is called {name!r}. Merge the two, or rename it first.")
+    codeframe = with_limits(codeframe, {themes[place].id: Entry(name)}, new=False)
     themes[place] = replace(themes[place], name=name)
     return replace(codeframe, themes=tuple(themes))
+
+
+def limit(codeframe: Codeframe, id: ThemeKey, tone: str | None) -> Codeframe:
+    """Give a theme only to statements of one tone, or with None to those of any."""
+    theme = codeframe.themes[codeframe.place(id)]
+    entry = Entry(theme.name, tone=read_limit(tone or "any", "The tone"))
+    return with_limits(codeframe, {theme.id: entry}, new=False)
 
 
 def drop(codeframe: Codeframe, id: ThemeKey) -> Codeframe:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from polytheme.editing.matching import with_model_ids
 from polytheme.editing.regroup import drop, merge
-from polytheme.editing.split import split
+from polytheme.editing.split import split, split_by_tone
 from polytheme.fitting.codes import add_codes, learn_codes, with_parents
 from polytheme.fitting.sample import draw_sample
 from polytheme.model.codeframe import Codeframe
@@ -15,6 +15,7 @@ from polytheme.reading.values import Rows
 from polytheme.settings import Settings
 from polytheme.teaching.record import with_briefs
 from polytheme.teaching.relearn import relearn
+from polytheme.teaching.tone_limits import with_limits
 
 
 def revise(codeframe: Codeframe, entries: Sequence[Entry], rows: Rows, seed: int) -> Codeframe:
@@ -34,6 +35,7 @@ def revise(codeframe: Codeframe, entries: Sequence[Entry], rows: Rows, seed: int
             edited[id] = as_one([*(entry for entry in group if entry.id == id), *more])
     codes = code_columns(codeframe.coder.steps)
     codeframe = with_briefs(codeframe, edited, codes)
+    codeframe = with_limits(codeframe, edited, new=False)
     changed = [id for id in edited if codeframe.brief(id) != before.brief(id)]
     reguided = codes.intersection(
         codeframe.clusters_of(id for id in changed if _guides(codeframe, id) != _guides(before, id))
@@ -58,7 +60,9 @@ def revise(codeframe: Codeframe, entries: Sequence[Entry], rows: Rows, seed: int
     if changed or any(entry.counter_examples for entry in new):
         codeframe = relearn(codeframe)
     for id, entry in kept.items():
-        if entry.action == "split":
+        if entry.action == "split" and entry.number == "tone":
+            codeframe = split_by_tone(codeframe, id, rows)
+        elif entry.action == "split":
             codeframe = split(codeframe, id, rows, int(entry.number or 2))
     return codeframe
 

@@ -1,4 +1,4 @@
-"""Split a theme by clustering the statements that have it."""
+"""Split a theme: by clustering the statements that have it, or by their tone."""
 
 from dataclasses import replace
 
@@ -8,11 +8,16 @@ from polytheme.clustering.relational import cluster_relational
 from polytheme.editing.regroup import drop
 from polytheme.errors import InputError, check_count
 from polytheme.fitting.describe import describe_clusters
+from polytheme.fitting.naming import numbered
 from polytheme.fitting.sample import draw_sample
+from polytheme.language.remarks import NEGATIVE, NEUTRAL, POSITIVE
 from polytheme.model.codeframe import Codeframe, ThemeKey
 from polytheme.model.steps import Parts
 from polytheme.reading.values import Rows
 from polytheme.settings import Settings
+from polytheme.teaching.tone_limits import check_reads_tone
+
+_TONE_NAMES = {POSITIVE: "praise", NEGATIVE: "complaints", NEUTRAL: "neutral"}
 
 
 def split(codeframe: Codeframe, id: ThemeKey, rows: Rows, count: int) -> Codeframe:
@@ -38,13 +43,32 @@ def split(codeframe: Codeframe, id: ThemeKey, rows: Rows, count: int) -> Codefra
     step = Parts(replace(scorer, floor=0), columns, coder.width, whole.name)
     grown = replace(coder.with_columns(scorer.width), steps=(*coder.steps, step))
     scored = sample.scored(grown)
-    if len(parts := describe_clusters(scored, coder.width, others.names)) < 2:
+    if len(parts := describe_clusters(scored, coder.width, others.names).themes) < 2:
         raise too_few
 
     edited = others.adding(grown, parts)
     new_ids = range(codeframe.last_id + 1, edited.last_id + 1)
     edited = edited.grouping(new_ids, dict(codeframe.parents).get(whole.id))
-    all_sampled = sample.segments.texts == texts
+    all_sampled = sample.segments.sources == texts
     recoded = scored.coding if all_sampled else grown.code(texts)
     coding = coding.replacing(members, recoded).gather(edited.clusters)
+    return edited.counted([edited.count(coding, rows.copies)])
+
+
+def split_by_tone(codeframe: Codeframe, id: ThemeKey, rows: Rows) -> Codeframe:
+    """Replace a theme with its praise, complaints and neutral mentions, under a net of its name."""
+    check_reads_tone(coder := codeframe.coder)
+    whole, columns = codeframe.themes[codeframe.place(id)], codeframe.clusters[codeframe.place(id)]
+    step, others = Parts(None, columns, coder.width, whole.name), drop(codeframe, id)
+    grown = replace(coder.with_columns(len(_TONE_NAMES)), steps=(*coder.steps, step))
+    names = {
+        tone: numbered(f"{whole.name}: {words}", others.names)
+        for tone, words in _TONE_NAMES.items()
+    }
+    edited = others.adding(
+        grown, {coder.width + tone: replace(whole, name=name) for tone, name in names.items()}
+    )
+    net = dict(codeframe.parents).get(whole.id, whole.name)
+    edited = edited.grouping(range(codeframe.last_id + 1, edited.last_id + 1), net)
+    coding = grown.code(rows.distinct).gather(edited.clusters)
     return edited.counted([edited.count(coding, rows.copies)])

@@ -11,11 +11,13 @@ from scipy.sparse import csr_array
 from polytheme.arrays import Floats
 from polytheme.findings import estimates
 from polytheme.findings.estimates import Gaps, Shares, plain_shares, share_gaps, shares, tally
+from polytheme.findings.opinions import Sides, find_drivers
 from polytheme.findings.outcomes import (
     Breakdown,
     Comparison,
     Gap,
     Kind,
+    Opinion,
     Rating,
     Segment,
     Share,
@@ -34,6 +36,22 @@ class Sample:
     subjects: tuple[Subject, ...]
     marks: csr_array  # rows x subjects, 0 or 1
     weights: Floats  # 0 for a row that is left out of every share
+    sides: Sides | None = None  # unless sentiment is left out
+
+    def opinions(self) -> tuple[Opinion, ...]:
+        """Return how each subject is spoken of."""
+        if self.sides is None:
+            return ()
+        praised, blamed, mixed, every = (
+            marks.sum(axis=0).astype(int)
+            for marks in (*self.sides, self.sides.praise * self.sides.complaints, self.marks)
+        )
+        counts = praised - mixed, blamed - mixed, every - praised - blamed + mixed, mixed
+        whole = np.zeros(len(self.weights), np.int64)
+        figures = (
+            listed_shares(shares(tally(side, self.weights, whole, 1)), 0) for side in self.sides
+        )
+        return tuple(map(Opinion, *(count.tolist() for count in counts), *figures))
 
 
 def listed_shares(table: Shares, part: int) -> tuple[Share, ...]:
@@ -78,8 +96,11 @@ def by_date(sample: Sample, column: Column[date]) -> tuple[Breakdown, list[Compa
     return breakdown, found
 
 
-def by_score(sample: Sample, column: Column[float]) -> Rating:
-    """Compare the mean score of the answers with each subject and without it."""
+def by_score(sample: Sample, column: Column[float], themes: Sequence[int]) -> Rating:
+    """Compare the mean score of the answers with each subject and without it.
+
+    Complaints are linked to the score for the subjects at the places `themes`.
+    """
     scores = numbers(column)
     used = (sample.weights > 0) & np.isfinite(scores)
     gaps = estimates.mean_gaps(sample.marks, sample.weights, scores)
@@ -92,19 +113,29 @@ def by_score(sample: Sample, column: Column[float]) -> Rating:
         tuple(
             comparison for comparison in found if comparison.gap.base and comparison.gap.other_base
         ),
+        find_drivers(sample.sides, sample.subjects, themes, sample.weights, scores)
+        if sample.sides
+        else (),
     )
 
 
-def by_wave(subjects: Sequence[Subject], base: int, earlier: Earlier) -> list[Comparison]:
-    """Compare unweighted shares with those of the earlier wave."""
-    if not base or not earlier.base:
+def by_wave(sample: Sample, base: int, earlier: Earlier) -> list[Comparison]:
+    """Compare shares with those of the earlier wave. They are weighted if that wave's are."""
+    places = [n for n, subject in enumerate(sample.subjects) if subject.id in earlier.counts]
+    if not (base and earlier.base and places):
         return []
-    counts = {
-        s: earlier.counts[s.id] for s in subjects if s.id is not None and s.id in earlier.counts
-    }
-    now = plain_shares(np.array([subject.rows for subject in counts], np.float64), base)
-    before = plain_shares(np.array(list(counts.values()), np.float64), earlier.base)
-    return _listed("wave", list(counts), "", share_gaps(now, before))
+    subjects = [sample.subjects[n] for n in places]
+    ids = [subject.id for subject in subjects if subject.id is not None]
+    if earlier.tallies is None:
+        now = plain_shares(np.array([subject.rows for subject in subjects], np.float64), base)
+        before = plain_shares(
+            np.array([earlier.counts[id] for id in ids], np.float64), earlier.base
+        )
+    else:
+        whole = np.zeros(len(sample.weights), np.int64)
+        now = shares(tally(sample.marks[:, places], sample.weights, whole, 1))
+        before = shares(np.stack([earlier.tallies[id] for id in ids], axis=-1)[:, :, None])
+    return _listed("wave", subjects, "", share_gaps(now, before))
 
 
 def significant(comparisons: Sequence[Comparison]) -> tuple[tuple[Comparison, ...], int]:
@@ -121,14 +152,18 @@ def significant(comparisons: Sequence[Comparison]) -> tuple[tuple[Comparison, ..
 
 
 def _breakdown(sample: Sample, column: str, parts: Parts, sums: Floats) -> Breakdown:
-    table, listed_segments = shares(sums), []
+    sides = (
+        tally(side, sample.weights, parts.places, len(parts.names)) for side in sample.sides or ()
+    )
+    tables, listed_segments = [shares(table) for table in (sums, *sides)], []
     for n, name in enumerate(parts.names):
         weights = sample.weights[parts.places == n]
         size = estimates.effective_size(weights)
-        listed_segments.append(Segment(name, len(weights), size, listed_shares(table, n)))
-    return Breakdown(
-        column, tuple(listed_segments), int(((sample.weights > 0) & (parts.places < 0)).sum())
-    )
+        listed_segments.append(
+            Segment(name, len(weights), size, *(listed_shares(table, n) for table in tables))
+        )
+    missing = int(((sample.weights > 0) & (parts.places < 0)).sum())
+    return Breakdown(column, tuple(listed_segments), missing, parts.places)
 
 
 def _against_rest(sample: Sample, breakdown: Breakdown, sums: Floats) -> Iterator[Comparison]:

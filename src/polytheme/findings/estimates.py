@@ -11,7 +11,7 @@ from polytheme.arrays import Bools, Floats, Ints
 FALSE_DISCOVERIES = 0.05
 _FEWEST_MENTIONS = 5
 _UPPER = 0.975
-_Z = NormalDist().inv_cdf(_UPPER)
+Z = NormalDist().inv_cdf(_UPPER)
 
 
 class Shares(NamedTuple):
@@ -71,8 +71,8 @@ def shares(sums: Floats) -> Shares:
 
 def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
     """Return the ends of Wilson's interval."""
-    centre = (share * size + _Z**2 / 2) / (size + _Z**2)
-    half = _Z * np.sqrt(size * share * (1 - share) + _Z**2 / 4) / (size + _Z**2)
+    centre = (share * size + Z**2 / 2) / (size + Z**2)
+    half = Z * np.sqrt(size * share * (1 - share) + Z**2 / 4) / (size + Z**2)
     return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from polytheme.arrays import Ints
+
 Kind = Literal["segment", "period", "trend", "score", "wave"]
 
 
@@ -24,6 +26,28 @@ class Subject(NamedTuple):
     rows: int  # the rows that have this subject, including those with no weight
     share: Share
     corrected: bool = False  # whether the share allows for coding error
+
+
+class Opinion(NamedTuple):
+    """How the answers speak of a subject. A mixed one counts as praise and as a complaint."""
+
+    positive: int
+    negative: int
+    neutral: int
+    mixed: int
+    praise: Share  # of all answers
+    complaints: Share
+
+
+class Driver(NamedTuple):
+    """How a complaint goes with the score, when all other praise and complaints are held fixed."""
+
+    subject: Subject
+    complaints: int  # among the answers that have a score
+    effect: float
+    low: float
+    high: float
+    cost: float  # how much better the mean score would be without these complaints
 
 
 class Gap(NamedTuple):
@@ -61,6 +85,8 @@ class Segment(NamedTuple):
     base: int
     effective: float
     shares: tuple[Share, ...]
+    praise: tuple[Share, ...] = ()  # empty where sentiment is left out
+    complaints: tuple[Share, ...] = ()
 
 
 class Breakdown(NamedTuple):
@@ -69,6 +95,7 @@ class Breakdown(NamedTuple):
     column: str
     segments: tuple[Segment, ...]  # largest first, or in order of time
     missing: int  # answers with no value
+    places: Ints  # each row's segment, or -1
     period: str | None = None  # for dates: "day", "week", "month", "quarter" or "year"
 
     @property
@@ -85,6 +112,7 @@ class Rating(NamedTuple):
     mean: float | None
     missing: int
     comparisons: tuple[Comparison, ...]  # only subjects that some scored answers have and some lack
+    drivers: tuple[Driver, ...] = ()  # the costliest first
 
 
 class Weighting(NamedTuple):

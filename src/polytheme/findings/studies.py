@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, triu
@@ -14,11 +15,29 @@ from polytheme.findings import comparisons as compare
 from polytheme.findings.audits import Audit, audit_checks
 from polytheme.findings.corrected_shares import corrected_shares
 from polytheme.findings.estimates import effective_size, shares, tally
-from polytheme.findings.outcomes import Breakdown, Comparison, Rating, Subject, Weighting
+from polytheme.findings.opinions import find_sides
+from polytheme.findings.outcomes import (
+    Breakdown,
+    Comparison,
+    Driver,
+    Opinion,
+    Rating,
+    Subject,
+    Weighting,
+)
 from polytheme.findings.reliability import Reliability, measure
 from polytheme.findings.variables import Column, Earlier, answer_weights
 from polytheme.model.theme import Net, Theme
 from polytheme.result.coded_rows import CodedRows
+
+
+class Heading(NamedTuple):
+    """What a report says of its input."""
+
+    title: str | None = None
+    name: str = ""  # of the file
+    rows: Sequence[int | str] = ()  # each row's number in that file, or the user's id for it
+    has_ids: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +62,39 @@ class Study:
     findings: tuple[Comparison, ...]  # surest first
     tests: int
     reliability: Reliability
+    opinions: Mapping[Subject, Opinion]  # empty where sentiment is left out
+    heading: Heading
+
+    @cached_property
+    def general(self) -> tuple[Subject, ...]:
+        """The themes that have no subject, which are listed apart."""
+        return tuple(
+            s for s, theme in zip(self.themes, self.result.themes, strict=True) if theme.general
+        )
+
+    @cached_property
+    def outline(self) -> tuple[tuple[Subject, tuple[Subject, ...]], ...]:
+        """Each net with its themes, and each other theme with none. The largest come first."""
+        ranked = sorted(self.subjects, key=lambda s: (s in self.general, -s.share.value))
+        netted = {id for net in self.nets for id in net.themes}
+        return tuple(
+            (top, tuple(s for s in ranked if top.id is None and s.id in top.themes))
+            for top in ranked
+            if top.id not in netted
+        )
+
+    def most(self, side: Literal["praise", "complaints"]) -> list[Subject]:
+        """Return the themes that are praised, or complained of, the commonest first."""
+        sizes = {s: getattr(self.opinions[s], side).value for s in self.themes if self.opinions}
+        found = (s for s in sizes if sizes[s] and s not in self.general)
+        return sorted(found, key=lambda subject: -sizes[subject])
+
+    @cached_property
+    def to_fix(self) -> list[tuple[Subject, Driver | None]]:
+        """The themes with complaints: first those that surely cost the score most, then by size."""
+        drivers = self.rating.drivers if self.rating else ()
+        sure = {d.subject: d for d in drivers if d.cost > 0 and d.low * d.high > 0}
+        return [(s, sure.get(s)) for s in dict.fromkeys([*sure, *self.most("complaints")])]
 
     @property
     def themes(self) -> tuple[Subject, ...]:
@@ -60,7 +112,14 @@ class Study:
         best: dict[object, Comparison] = {}
         for finding in self.findings:
             best.setdefault((finding.subject, finding.column, finding.kind == "score"), finding)
-        return tuple(best.values())
+        # A net's finding mostly repeats that of one of its themes.
+        found = {(f.subject.id, f.column, f.part) for f in best.values()}
+        return tuple(
+            f
+            for f in best.values()
+            if f.subject.id is not None
+            or found.isdisjoint((id, f.column, f.part) for id in f.subject.themes)
+        )
 
     def verdict(self, kind: str, subject: Subject, column: str = "", part: str = "") -> str:
         """Return "higher" or "lower" where a comparison is a finding, and else ""."""
@@ -92,6 +151,7 @@ def study(
     new: Sequence[Theme] = (),
     sources: Sequence[str] = (),
     audit: Audit | None = None,
+    heading: Heading | None = None,
 ) -> Study:
     """Work out the shares, and test all comparisons together.
 
@@ -109,10 +169,12 @@ def study(
     base = int(np.count_nonzero(sample.weights))
     divided = [compare.by_group(sample, column) for column in groups]
     divided += [compare.by_date(sample, date)] if date else []
-    rating = compare.by_score(sample, score) if score else None
+    # "Great hotel" only restates the score, so holding it fixed would hide what lies behind it.
+    subjects = [place for place, theme in enumerate(result.themes) if not theme.general]
+    rating = compare.by_score(sample, score, subjects) if score else None
     moves = []
     if earlier:
-        moves = compare.by_wave(sample.subjects, rows if earlier.rows else result.answers, earlier)
+        moves = compare.by_wave(sample, rows if earlier.rows else result.answers, earlier)
     compared = [comparison for _, found in divided for comparison in found]
     findings, tests = compare.significant(
         [*compared, *(rating.comparisons if rating else ()), *moves]
@@ -127,7 +189,9 @@ def study(
         summaries=MappingProxyType(dict(summaries)),
         subjects=sample.subjects,
         base=base,
-        together=MappingProxyType(_together(sample.marks, [theme.id for theme in result.themes])),
+        together=MappingProxyType(
+            _together(sample.marks[:, subjects], [result.themes[n].id for n in subjects])
+        ),
         weighting=Weighting(weight.name, size, result.answers - base) if weight else None,
         breakdowns=tuple(breakdown for breakdown, _ in divided),
         rating=rating,
@@ -137,6 +201,8 @@ def study(
         findings=findings,
         tests=tests,
         reliability=measure(audit, sample.subjects[: len(result.themes)]),
+        opinions=dict(zip(sample.subjects, sample.opinions(), strict=False)),
+        heading=heading or Heading(),
     )
 
 
@@ -156,7 +222,8 @@ def _sample(
     counts = marks.sum(axis=0).astype(int).tolist()
     figures = zip(named, counts, compare.listed_shares(overall, 0), corrected.tolist(), strict=True)
     subjects = (Subject(*identity, n, share, done) for identity, n, share, done in figures)
-    return compare.Sample(tuple(subjects), marks, weights)
+    sides = find_sides(result, members) if result.has_sentiment else None
+    return compare.Sample(tuple(subjects), marks, weights, sides)
 
 
 def _marks(lists: Sequence[Sequence[int]], place: Mapping[int, int]) -> csr_array:
@@ -166,8 +233,7 @@ def _marks(lists: Sequence[Sequence[int]], place: Mapping[int, int]) -> csr_arra
     return csr_array((np.ones(len(columns)), columns, starts), (len(lists), len(place)))
 
 
-def _together(marks: csr_array, ids: Sequence[int]) -> dict[tuple[int, int], int]:
-    themes = marks[:, : len(ids)]
+def _together(themes: csr_array, ids: Sequence[int]) -> dict[tuple[int, int], int]:
     pairs = triu(themes.T @ themes, 1)
     order = np.lexsort((pairs.col, pairs.row, -pairs.data))
     return {(ids[pairs.row[n]], ids[pairs.col[n]]): int(pairs.data[n]) for n in order}

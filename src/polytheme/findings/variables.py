@@ -29,6 +29,9 @@ class Earlier:
     counts: Mapping[int, int]  # by theme id, unweighted
     base: int
     rows: bool = False  # True if `base` counts all rows, including blank ones
+    name: str = ""
+    # If both waves are weighted: for each theme, the sums of weights that `tally` gives.
+    tallies: Mapping[int, Floats] | None = None
 
 
 class Parts(NamedTuple):

@@ -5,7 +5,7 @@ import math
 from polytheme import __version__
 from polytheme.findings.comparisons import FEWEST
 from polytheme.findings.estimates import FALSE_DISCOVERIES
-from polytheme.findings.outcomes import Comparison, Gap
+from polytheme.findings.outcomes import Comparison, Driver, Gap, Share
 from polytheme.findings.studies import Study
 from polytheme.model.taught import FEWEST_CHECKED
 from polytheme.plurals import plural
@@ -43,25 +43,79 @@ def claim(finding: Comparison, quoted: str = '"{}"') -> str:
     }[finding.kind]
 
 
-def support(study: Study, finding: Comparison) -> str:
-    """Return the figures behind a finding."""
+def support(study: Study, finding: Comparison, interval: bool = True) -> str:
+    """Return the figures behind a finding, with or without the interval of their difference."""
     gap = finding.gap
     base = plural(gap.base, wave_noun(study) if finding.kind == "wave" else study.noun)
     if finding.kind == "score":
         return (
             f"Mean {figure(gap.value, gap)} in the {base} with it, against "
-            f"{figure(gap.other, gap)} in the {gap.other_base:,} without "
-            f"(difference {figure(gap.low, gap, '+')} to {figure(gap.high, gap, '+')})."
+            f"{figure(gap.other, gap)} in the {gap.other_base:,} without"
+            + f" (difference {figure(gap.low, gap, '+')} to {figure(gap.high, gap, '+')})"
+            * interval
+            + "."
         )
     here, there = {
         "trend": (f" in {finding.part}", f"in {finding.other_part}"),
-        "wave": (" now", "before"),
+        "wave": (
+            " now",
+            f"in {study.earlier.name}" if study.earlier and study.earlier.name else "before",
+        ),
     }.get(finding.kind, ("", "others"))
     return (
         f"{percent(gap.value)} of {base}{here}, against {percent(gap.other)} of "
-        f"{gap.other_base:,} {there} (difference {gap.low * 100:+.1f} to "
-        f"{gap.high * 100:+.1f} points)."
+        f"{gap.other_base:,} {there}"
+        + f" (difference {gap.low * 100:+.1f} to {gap.high * 100:+.1f} points)" * interval
+        + "."
     )
+
+
+def side_support(study: Study, share: Share, verb: str) -> str:
+    """Say how many answers praise a subject, or complain of it."""
+    return f"{share.mentions:,} {verb} ({percent(share.value)} of {plural(share.base, study.noun)})"
+
+
+def driver_support(study: Study, driver: Driver) -> str:
+    """Say how a complaint goes with the score."""
+    assert study.rating is not None
+    direction = "higher" if driver.effect > 0 else "lower"
+    return f"{abs(driver.effect):.2f} {direction} on {study.rating.column}, other things equal"
+
+
+def drivers_note(study: Study) -> str:
+    """Say how complaints were linked to the score, if they were."""
+    if not (study.rating and study.rating.drivers):
+        return ""
+    return (
+        f"The link of a complaint to {study.rating.column} is its coefficient in a regression on the "
+        "praise and the complaints of all themes but general remarks. What to fix first is ordered by "
+        "that link times the share who complain, if its interval leaves out 0, and else by that share."
+    )
+
+
+def waves(study: Study) -> tuple[str, str]:
+    """Return the names of the earlier wave and of this one."""
+    before, now = study.earlier.name if study.earlier else "", study.heading.name
+    before = f"the earlier {before}" if before == now != "" else before
+    return before or "the earlier wave", now or "this wave"
+
+
+def wave_note(study: Study) -> str:
+    """Say which waves were compared and how, and so plainly if nothing moved."""
+    if not study.earlier:
+        return ""
+    (before, now), note = waves(study), ""
+    if study.weighting:
+        note = (
+            " Both are weighted."
+            if study.earlier.tallies
+            else " The earlier wave had no weights, so neither is weighted here."
+        )
+    if not any(min(move.gap.base, move.gap.other_base) >= FEWEST for move in study.moves):
+        return f"There are too few {study.noun}s to compare {now} with {before}."
+    if any(finding.kind == "wave" for finding in study.findings):
+        return f"This compares {now} with {before}.{note}"
+    return f"No theme moved by more than chance would give, from {before} to {now}.{note}"
 
 
 def no_themes(study: Study) -> str:
@@ -131,8 +185,9 @@ def methods_note(study: Study) -> str:
         f"{plural(study.result.answers, noun)} were coded with Polytheme {__version__} (encoder "
         f"{encoder}{seed}) to {' and '.join(parts) or 'no themes'}. Each {noun} could "
         "have several. "
-        + f"The model learnt from {plural(taught, f'checked {noun}')}. "
-        * bool(taught)
+        + "Sentiment was judged by the program from the words that show each theme. "
+        * bool(study.opinions)
+        + f"The model learnt from {plural(taught, f'checked {noun}')}. " * bool(taught)
     )
     if measured.kappa is None or measured.interval is None:
         return text + "Agreement with a human coder was not measured."

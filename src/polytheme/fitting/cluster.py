@@ -15,7 +15,9 @@ from polytheme.clustering.scorer import Scorer
 from polytheme.concepts.counting import read_concepts
 from polytheme.concepts.pairs import all_pairs
 from polytheme.errors import InputError
+from polytheme.fitting.one_theme_each import one_theme_each
 from polytheme.fitting.sample import Sample
+from polytheme.fitting.set_apart import cluster_subjects
 from polytheme.model.coder import Coder
 from polytheme.model.layers import Layer
 from polytheme.model.scoring import Rule
@@ -31,8 +33,7 @@ def cluster_sample(
     """Give a coder its first clusters: `count` of them, or as many as the sample suggests."""
     _check_enough(sample, count, settings)
     if settings.method == "auto":
-        partition = cluster_relational(sample.points(settings), count, settings)
-        layer = with_cues(fit_scorer(partition, settings), sample, partition.blur, settings)
+        layer, partition = cluster_by_default(sample, count, settings)
         return coder.with_layer(layer), partition
     points = sample.segments.whole_texts(sample.copies)
     if count is None:
@@ -46,15 +47,30 @@ def cluster_sample(
     return coder.with_layer(Layer(nearest_neighbour_scorer(partition))), partition
 
 
-def with_cues(scorer: Scorer, sample: Sample, blur: float, settings: Settings) -> Layer:
+def cluster_by_default(
+    sample: Sample, count: int | None, settings: Settings
+) -> tuple[Layer, Partition]:
+    """Cluster a sample by the default method."""
+    partition = cluster_subjects(sample.points(settings), count, settings)
+    scorer = fit_scorer(partition, settings)
+    if count is None and partition.points.space.by_subject and settings.detail != "fine":
+        scorer, partition = one_theme_each(scorer, partition, sample)
+    return with_cues(scorer, sample, partition, settings), partition
+
+
+def with_cues(scorer: Scorer, sample: Sample, partition: Partition, settings: Settings) -> Layer:
     """Return a scorer's layer. If its clusters blur, the words that name them count too."""
-    words = sample.segments.vocabulary()
+    words, blur = sample.segments.vocabulary(), partition.blur
     if not (words and blur >= settings.least_blur and words.stems and scorer.width):
         return Layer(scorer)
+    if partition.points.space.by_subject:
+        settings = replace(settings, cue_cosine=settings.subject_cue_cosine)
     vectors = sample.segments.vectors
     centred, memberships = centre(vectors, vectors), scorer.score(vectors)[0]
     members = (memberships * (memberships >= Rule().threshold)).astype(np.float32)
     table = learn_cues(words.vectors, words.uses, centred, members, blur, settings)
+    if partition.general:  # no word names the general remarks
+        table[:, -1] = np.minimum(table[:, -1], 0)
     rows = zip(words.stems, table, strict=True)
     return Layer(scorer, cues={stem: row for stem, row in rows if row.any()})
 

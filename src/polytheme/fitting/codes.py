@@ -15,6 +15,7 @@ from polytheme.reading.codebook import Entry
 from polytheme.reading.table import fold
 from polytheme.teaching.guide_vectors import encode_guides
 from polytheme.teaching.record import with_briefs
+from polytheme.teaching.tone_limits import with_limits
 
 _MOST_SEGMENTS = 8000  # that codes are learnt on, which bounds the time and the memory
 
@@ -37,8 +38,9 @@ def add_codes(codeframe: Codeframe, entries: Sequence[Entry], sample: Sample) ->
         clusters=(*codeframe.clusters, *((column,) for column in columns)),
         last_id=last,
     )
-    codeframe = learn_codes(with_briefs(codeframe, briefed, {*columns}), columns, sample)
-    found = describe_clusters(sample.scored(codeframe.coder), first, ())
+    codeframe = with_limits(with_briefs(codeframe, briefed, {*columns}), briefed, new=True)
+    codeframe = learn_codes(codeframe, columns, sample)
+    found = describe_clusters(sample.scored(codeframe.coder), first, ()).themes
     described = (
         replace(found.get(column, theme), id=theme.id, name=theme.name)
         for column, theme in zip(columns, themes, strict=True)

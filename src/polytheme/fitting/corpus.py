@@ -47,7 +47,7 @@ class LocalCorpus:
         pending, distinct = self._pending(), self.rows.distinct
         coding = self.coding or Coding.empty(len(distinct))
         if known is not None:
-            texts = set(known.segments.texts)
+            texts = set(known.segments.sources)
             is_known = np.array([distinct[n] in texts for n in pending.tolist()], bool)
             coding, pending = coding.replacing(pending[is_known], known.coding), pending[~is_known]
         rest = self._code(coder, [distinct[n] for n in pending.tolist()], progress)

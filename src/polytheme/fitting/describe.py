@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from polytheme.arrays import Floats, Ints
 from polytheme.choices import ASPECTS
-from polytheme.fitting.naming import Mention, Wording, choose_names
+from polytheme.fitting.naming import choose_names, numbered
+from polytheme.fitting.own_names import Mention, Wording
+from polytheme.fitting.profiles import Profile, draw_statements, profile_clusters
 from polytheme.fitting.quotes import choose_quotes
 from polytheme.fitting.sample import ScoredSample
 from polytheme.language.phrases import telling_terms
@@ -18,37 +21,61 @@ from polytheme.segments.excerpts import Excerpts
 # Statements read for each theme: many for a few themes, fewer where there are many.
 _READ_IN_ALL, _READ_EACH = 3000, (30, 100)
 _ASPECT_WORDS = 8
+GENERAL_NAME = "General remarks"
 
 
-def describe_clusters(sample: ScoredSample, first: int, taken: Sequence[str]) -> dict[int, Theme]:
+class Described(NamedTuple):
+    """Themes that have no id or count yet, and what nets are made from. Both go by column."""
+
+    themes: dict[int, Theme]
+    profiles: dict[int, Profile]  # of the themes that have a subject
+
+
+def describe_clusters(
+    sample: ScoredSample, first: int, taken: Sequence[str], general: int | None = None
+) -> Described:
     """Describe the clusters from column `first` on that some text has, largest first.
 
-    The themes have no id or count yet, and none gets a name that is `taken`.
+    None gets a name that is `taken`. `general` is the column of the general remarks, if any.
     """
     counts = (sample.coding.texts >= sample.threshold).T @ sample.copies
     columns = [column for column in range(first, len(counts)) if counts[column]]
     if not columns:
-        return {}
+        return Described({}, {})
     columns.sort(key=lambda column: -counts[column])
     coding = sample.coding.gather([[column] for column in columns])
     evidence = coding.segment_evidence(sample.segments).tocsc()
     labels = (coding.texts >= sample.threshold).sum(axis=1)
     excerpts = sample.segments.excerpts(evidence, sample.copies, labels)
     size = int(np.clip(_READ_IN_ALL / len(columns), *_READ_EACH))
-    read = [_read_cluster(excerpts, cluster, size) for cluster in range(len(columns))]
-    names = choose_names([wording for wording, _ in read], excerpts, taken)
-    return {
-        column: replace(theme, name=name)
-        for column, (_, theme), name in zip(columns, read, names, strict=True)
+    drawn = [draw_statements(excerpts, cluster, size) for cluster in range(len(columns))]
+    profiles = dict(zip(columns, profile_clusters(excerpts, drawn), strict=True))
+    read = {
+        c: _read_cluster(excerpts, *rows, profiles[c].centre)
+        for c, rows in zip(columns, drawn, strict=True)
     }
+    profiles = {column: profile for column, profile in profiles.items() if column != general}
+    wordings = [read[column][0] for column in profiles]
+    names = dict(
+        zip(
+            profiles,
+            choose_names(wordings, [*profiles.values()], excerpts, [*taken, GENERAL_NAME]),
+            strict=True,
+        )
+    )
+    themes, used = {}, [*taken, *filter(None, names.values())]
+    for column, (_, theme) in read.items():
+        plain = GENERAL_NAME if column == general else " ".join(theme.examples[0].split()[:4])[:24]
+        used.append(name := names.get(column) or numbered(plain, used))
+        themes[column] = replace(theme, name=name, general=column == general)
+    return Described(themes, profiles)
 
 
-def _read_cluster(excerpts: Excerpts, cluster: int, size: int) -> tuple[Wording, Theme]:
-    """Read up to `size` of a cluster's statements. Return their wording, and a nameless theme."""
-    analysis, evidence = excerpts.analysis, excerpts.evidence
-    cells = slice(*evidence.indptr[cluster : cluster + 2])
-    rows = evidence.indices[cells]
-    rows, weights = _sample(rows, evidence.data[cells], excerpts.copies[analysis.owner[rows]], size)
+def _read_cluster(
+    excerpts: Excerpts, rows: Ints, weights: Floats, centre: Floats
+) -> tuple[Wording, Theme]:
+    """Parse some of a cluster's statements. Return their wording, and a nameless theme."""
+    analysis = excerpts.analysis
     mentions, aspects = [], {aspect: Counter[str]() for aspect in ASPECTS}
     for row, weight in zip(rows.tolist(), weights.tolist(), strict=True):
         copies, phrases = int(excerpts.copies[analysis.owner[row]]), excerpts.phrases(row)
@@ -57,22 +84,10 @@ def _read_cluster(excerpts: Excerpts, cluster: int, size: int) -> tuple[Wording,
         terms = ((term.aspect, term.lemma) for term in telling_terms(*excerpts.parse(row)))
         for aspect, lemma in dict.fromkeys(terms):
             aspects[aspect][lemma] += copies
-    centre = excerpts.centre(cluster, rows, weights)
     examples = choose_quotes(excerpts, rows, centre)
     objects, properties, behaviours = map(_shared_words, aspects.values())
     theme = Theme(0, "", 0, objects, properties, behaviours, examples)
-    return Wording(mentions, centre, examples[0]), theme
-
-
-def _sample(rows: Ints, scores: Floats, copies: Ints, size: int) -> tuple[Ints, Floats]:
-    """Draw evenly from a theme's statements, by score and copies. Return them with weights."""
-    weights = np.sqrt(copies)
-    if len(rows) <= size:
-        return rows, weights
-    mass = np.cumsum(weights * np.square(scores))
-    marks = (np.arange(size) + 0.5) * mass[-1] / size
-    drawn, times = np.unique(np.searchsorted(mass, marks), return_counts=True)
-    return rows[drawn], times.astype(np.float64)
+    return Wording(mentions, centre), theme
 
 
 def _shared_words(bag: Counter[str]) -> tuple[str, ...]:

@@ -1,26 +1,29 @@
 """One fit, from the rows to a codeframe and their coding."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+from polytheme.cleaning.boilerplate import fit_cleaner
 from polytheme.clustering.points import Partition
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import InputError
 from polytheme.fitting.cluster import cluster_sample
 from polytheme.fitting.codes import add_codes
 from polytheme.fitting.corpus import Corpus
-from polytheme.fitting.describe import describe_clusters
+from polytheme.fitting.describe import Described, describe_clusters
 from polytheme.fitting.leftovers import cluster_beyond_codes, cluster_uncoded
+from polytheme.fitting.nets import with_nets
 from polytheme.fitting.sample import Sample, draw
 from polytheme.language.english import choose_encoder, needs_english
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coder import Coder
-from polytheme.model.theme import Theme
+from polytheme.model.scoring import Rule
 from polytheme.progress import Progress
 from polytheme.reading.codebook import Entry, as_one, joined
 from polytheme.segments.answer_segmenter import AnswerSegmenter
 from polytheme.segments.passage_segmenter import fit_passage_segmenter
+from polytheme.segments.statements import Statements
 from polytheme.settings import Settings
 from polytheme.teaching.relearn import relearn
 
@@ -52,7 +55,12 @@ def fit(
     tally = corpus.tally(settings)
     texts, copies = draw(tally, settings)
     coder = _new_coder(tally.texts, texts, encoder, settings)
-    sample = Sample(coder.segment(texts, progress), copies)
+    segments = coder.segment(texts, progress)
+    by_default = settings.method == "auto" and not codes
+    if by_default and isinstance(segments, Statements) and segments.are_feedback(settings):
+        coder = replace(coder, segmenter=AnswerSegmenter(focused=True))
+        segments = segments.in_subject_space()
+    sample = Sample(segments, copies)
 
     # 2. Cluster it. A user's codes come first, and clusters are found in what they leave.
     progress("Finding themes", 0, 2)
@@ -67,23 +75,28 @@ def fit(
     # 3. Name the new clusters, and code every row.
     progress("Finding themes", 1, 2)
     scored = sample.scored(coder)
-    found = describe_clusters(scored, codeframe.coder.width, codeframe.names)
+    general = coder.width - 1 if partition and partition.general else None
+    found, profiles = describe_clusters(scored, codeframe.coder.width, codeframe.names, general)
     progress("Finding themes", 2, 2)
     corpus = corpus.coded(coder, progress, scored)
 
     # 4. A sample of under half the texts can miss a rare theme, so search the uncoded ones.
     free = n_themes is None and settings.method == "auto"
     if free and found and 2 * len(texts) < tally.distinct:
-        del sample, scored  # only one sample's vectors are held at a time
+        del segments, sample, scored  # only one sample's vectors are held at a time
         taken = [*codeframe.names, *(theme.name for theme in found.values())]
         coder, corpus, more = _search_again(coder, corpus, tally.rows, taken, settings, progress)
-        found |= more
+        found, profiles = found | more.themes, profiles | more.profiles
 
     # 5. Number the themes, largest first. Unless a number was asked for, a theme needs two rows.
     counts = corpus.counts().tolist()
     kept = [column for column in found if counts[column] >= (1 if n_themes else 2)]
-    kept.sort(key=lambda column: -counts[column])
-    return Fitted(codeframe.adding(coder, {c: found[c] for c in kept}), corpus, partition)
+    kept.sort(key=lambda column: (column == general, -counts[column]))
+    codeframe = codeframe.adding(coder, {column: found[column] for column in kept})
+
+    # 6. Put a long list of themes under nets. Users group their own codes as they see fit.
+    codeframe = codeframe if codes else with_nets(codeframe, profiles, counts, settings)
+    return Fitted(codeframe, corpus, partition)
 
 
 def _new_coder(
@@ -98,14 +111,17 @@ def _new_coder(
             raise needs_english("FRECCA")
         if settings.documents and settings.method != "auto":
             raise needs_english("The paper's similarity")
+    cleaner = fit_cleaner(sampled, encoder, typos=not settings.documents)
     if settings.documents:
-        return Coder(encoder, fit_passage_segmenter(sampled, settings.seed))
-    return Coder(encoder, AnswerSegmenter(settings.by))
+        own = [cleaner.own_words(text).text for text in sampled]
+        return Coder(encoder, fit_passage_segmenter(own, settings.seed), cleaner=cleaner)
+    rule = Rule(crowding=settings.crowding)
+    return Coder(encoder, AnswerSegmenter(settings.by), rule=rule, cleaner=cleaner)
 
 
 def _search_again(
     coder: Coder, corpus: C, rows: int, taken: Sequence[str], settings: Settings, progress: Progress
-) -> tuple[Coder, C, dict[int, Theme]]:
+) -> tuple[Coder, C, Described]:
     """Repeat the first three steps on the texts that have no label, out of `rows` rows."""
     uncoded = corpus.tally(settings)
     texts, copies = draw(uncoded, settings)
@@ -113,7 +129,7 @@ def _search_again(
     represented = rows * int(copies.sum()) // max(uncoded.rows, 1)
     grown = cluster_uncoded(coder, sample, represented, settings)
     if grown is coder:
-        return coder, corpus, {}
+        return coder, corpus, Described({}, {})
     scored = sample.scored(grown)
     more = describe_clusters(scored, coder.width, taken)
-    return grown, corpus.coded(grown, progress, scored) if more else corpus, more
+    return grown, corpus.coded(grown, progress, scored) if more.themes else corpus, more

@@ -1,153 +1,51 @@
-"""Choose a distinct, natural name for each theme."""
+"""Choose a distinct name for each theme: a common one if it fits, and else the people's own."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations, count
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import count
 
-import numpy as np
-
-from polytheme.arrays import Floats
-from polytheme.language.word_runs import Phrase
+from polytheme.fitting.own_names import Wording, rank_own_names, sentence_case
+from polytheme.fitting.profiles import Profile
 from polytheme.segments.excerpts import Excerpts
+from polytheme.subjects.catalogue import name_for, root
+
+_COVERS = 0.25  # people's own noun beats a likely subject if this share of the statements has it
 
 
-class Mention(NamedTuple):
-    """A statement that shows a theme."""
+def choose_names(
+    themes: Sequence[Wording],
+    profiles: Sequence[Profile],
+    excerpts: Excerpts,
+    in_use: Sequence[str],
+) -> list[str | None]:
+    """Name themes, the largest first. A theme that nothing describes gets None."""
+    names: list[str | None] = [None] * len(themes)
+    taken = {_key(name) for name in in_use}
 
-    weight: float
-    copies: int
-    phrases: set[Phrase]
-    lemmas: frozenset[str]
+    def give(theme: int, options: Iterable[str | None]) -> None:
+        if name := next((n for n in options if n and _key(n) not in taken), None):
+            names[theme] = sentence_case(name)
+            taken.add(_key(name))
 
-
-class Wording(NamedTuple):
-    """What a theme is named from."""
-
-    mentions: Sequence[Mention]
-    centre: Floats
-    quote: str
-
-
-class _Candidate(NamedTuple):
-    text: str
-    lemmas: frozenset[str]
-    kinds: frozenset[str]
-    mentions: frozenset[int]  # those that hold all its lemmas
-
-
-def choose_names(themes: Sequence[Wording], excerpts: Excerpts, in_use: Sequence[str]) -> list[str]:
-    """Name themes in order, each by a phrase that many of its members use and that means it.
-
-    A theme that has no phrase gets the first words of its quote.
-    """
-    mentions, centres = [t.mentions for t in themes], np.array([t.centre for t in themes])
-    encode, tries, coverage = excerpts.encode, excerpts.candidates, excerpts.coverage_weight
-    shares = [*map(_lemma_shares, mentions)]
-    overall: dict[str, float] = defaultdict(float)
-    for share in shares:
-        for base, value in share.items():
-            overall[base] += value
-    lists = [_shortlist(said, share, overall) for said, share in zip(mentions, shares, strict=True)]
-    texts = sorted({candidate.text for tiers in lists for candidate in tiers[0][:tries]})
-    vectors = dict(zip(texts, encode(texts), strict=True)) if texts else {}
-
-    def options(theme: int) -> Iterator[tuple[str, frozenset[str]]]:
-        for candidates in (tier[:tries] for tier in lists[theme]):
-            new = [candidate.text for candidate in candidates if candidate.text not in vectors]
-            vectors.update(zip(new, encode(new), strict=True))
-            yield from _rank(candidates, mentions[theme], vectors, centres, theme, coverage)
-
-    names = {name.casefold(): name for name in in_use}
-    taken: set[frozenset[str]] = set()
-    for theme in range(len(mentions)):
-        free = (o for o in options(theme) if o[1] not in taken and o[0].casefold() not in names)
-        name, lemmas = next(
-            free, (" ".join(themes[theme].quote.split()[:4])[:24], frozenset[str]())
-        )
-        numbered = (f"{name} ({n})" if n > 1 else name for n in count(1))
-        name = next(option for option in numbered if option.casefold() not in names)
-        names[name.casefold()] = name
-        taken.add(lemmas)
-    return list(names.values())[-len(mentions) :]
+    for _, n in sorted((-p.fit.score, n) for n, p in enumerate(profiles) if p.fit):
+        give(n, [name_for(profiles[n].likely[0], profiles[n].usage)])
+    for n, (_, usage, _, likely) in enumerate(profiles):
+        named = {root(word) for key in taken for word in key}
+        free = (share for noun, share in usage.nouns.items() if noun not in named)
+        if names[n] is None and max(free, default=0) < _COVERS and excerpts.focused:
+            give(n, (name_for(subject, usage) or subject.name for subject in likely))
+    unnamed = [n for n, name in enumerate(names) if name is None]
+    for n, options in zip(unnamed, rank_own_names(themes, unnamed, excerpts), strict=True):
+        give(n, options)
+    return names
 
 
-def _lemma_shares(mentions: Sequence[Mention]) -> dict[str, float]:
-    total = sum(mention.weight for mention in mentions)
-    shares: dict[str, float] = defaultdict(float)
-    for mention in mentions:
-        for base in mention.lemmas:
-            shares[base] += mention.weight / total
-    return shares
+def _key(name: str) -> frozenset[str]:
+    """Return what two names share if they differ only in case, order or plurals."""
+    return frozenset(word.removesuffix("s") for word in name.casefold().split() if word != "and")
 
 
-def _shortlist(
-    mentions: Sequence[Mention], shares: dict[str, float], overall: dict[str, float]
-) -> tuple[list[_Candidate], list[_Candidate]]:
-    """Return the shared phrases and the others, with the common and distinctive ones first."""
-    wordings: dict[frozenset[str], Counter[Phrase]] = defaultdict(Counter)
-    holders = defaultdict(set)
-    for number, mention in enumerate(mentions):
-        for phrase in sorted(mention.phrases, key=lambda p: (len(p.text), p.text, p.kind)):
-            wordings[phrase.lemmas][phrase] += min(mention.copies, 2)
-        for base in mention.lemmas:
-            holders[base].add(number)
-    scored = []
-    for lemmas, uses in wordings.items():
-        inside = frozenset(set.intersection(*(holders[base] for base in lemmas)))
-        distinctiveness = max(shares[base] / overall[base] for base in lemmas)
-        use = sum(mentions[number].weight for number in sorted(inside)) * uses.total()
-        candidate = _Candidate(_wording(uses), lemmas, frozenset(p.kind for p in uses), inside)
-        scored.append((use * distinctiveness * len(lemmas) ** 2, candidate))
-    scored.sort(key=lambda item: (-item[0], item[1].text))
-    # One person's wording names a theme only if no shared wording is free.
-    shared = [c for _, c in scored if wordings[c.lemmas].total() > 1]
-    return shared, [c for _, c in scored if wordings[c.lemmas].total() <= 1]
-
-
-def _wording(uses: Counter[Phrase]) -> str:
-    """Return the commonest wording, as "McCain" and not "Mccain" if anyone wrote that."""
-    text = uses.most_common(1)[0][0].text
-    spellings = (phrase.text for phrase in uses if phrase.text.lower() == text.lower())
-    return next((spelling for spelling in spellings if re.search("[a-z][A-Z]", spelling)), text)
-
-
-def _rank(
-    candidates: list[_Candidate],
-    mentions: Sequence[Mention],
-    vectors: dict[str, Floats],
-    centres: Floats,
-    theme: int,
-    coverage: float,
-) -> list[tuple[str, frozenset[str]]]:
-    """Rank phrases, and pairs such as "honesty and integrity", by meaning and by coverage."""
-    total = sum(mention.weight for mention in mentions)
-
-    def share(numbers: frozenset[int]) -> float:
-        return sum(mentions[number].weight for number in sorted(numbers)) / total
-
-    def aptness(candidate: _Candidate) -> float:
-        cosines = centres @ vectors[candidate.text]
-        rival = np.delete(cosines, theme).max(initial=0)
-        # "great food" misnames a theme in which most of the food is something else.
-        wider = max(share(c.mentions) for c in candidates if c.lemmas <= candidate.lemmas)
-        narrowing = max(0, 1 - 2 * share(candidate.mentions) / wider)
-        return float(cosines[theme] - 0.4 * rival - 0.1 * narrowing)
-
-    apt = sorted(((aptness(c), c) for c in candidates), key=lambda item: -item[0])
-    options = [(score + coverage * share(c.mentions), c.text, c.lemmas) for score, c in apt]
-    for (a_score, a), (b_score, b) in combinations(apt, 2):
-        if _pair_reads_well(a, b):
-            score = (a_score + b_score) / 2 + coverage * share(a.mentions | b.mentions)
-            options.append((score, f"{a.text} and {b.text}", a.lemmas | b.lemmas))
-    return [option[1:] for option in sorted(options, key=lambda option: -option[0])]
-
-
-def _pair_reads_well(a: _Candidate, b: _Candidate) -> bool:
-    words = f"{a.text} {b.text}".lower().split()
-    stems = {word[:3] for word in words}
-    adds = min(len(a.mentions - b.mentions), len(b.mentions - a.mentions))
-    balanced = adds >= max(2, len(a.mentions | b.mentions) / 5)
-    short = len(stems) == len(words) <= 4 and "".join(words).isascii()
-    return balanced and short and bool(a.kinds & b.kinds)
+def numbered(name: str, in_use: Sequence[str]) -> str:
+    """Return a name, with a number after it if it is in use."""
+    taken = {other.casefold() for other in in_use}
+    options = (f"{name} ({n})" if n > 1 else name for n in count(1))
+    return next(option for option in options if option.casefold() not in taken)

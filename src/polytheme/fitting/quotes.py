@@ -5,10 +5,12 @@ import re
 import numpy as np
 
 from polytheme.arrays import Floats, Ints
+from polytheme.cleaning.boilerplate import without_markup
 from polytheme.language.analysis import Analysis
 from polytheme.language.masking import mask
 from polytheme.language.sentences import clean
 from polytheme.segments.excerpts import Excerpts
+from polytheme.selection.balance import tone_counts, turns
 
 QUOTES = 3
 _SHORT_SENTENCE = 100
@@ -20,37 +22,44 @@ def choose_quotes(excerpts: Excerpts, rows: Ints, centre: Floats) -> tuple[str, 
     """Return masked quotes from some of a theme's statements."""
     analysis = excerpts.analysis
     quotes = (
-        _quote(analysis, row, only_theme=excerpts.labels[analysis.owner[row]] == 1)
+        _quote(excerpts, row, only_theme=excerpts.labels[analysis.owner[row]] == 1)
         for row in _examples(analysis, rows, centre)
     )
     return tuple(dict.fromkeys(quotes))
 
 
 def _examples(analysis: Analysis, rows: Ints, centre: Floats) -> list[int]:
-    """Pick statements that are central, long enough to read well, and unlike each other."""
+    """Pick statements that are central, long enough to read well, unlike each other, and of both sides."""
     vectors = analysis.vectors[rows]
     lengths = np.diff(analysis.words[rows]).ravel()
     merit = (
         vectors @ centre - 0.05 * np.maximum(5 - lengths, 0) - 0.01 * np.maximum(lengths - 16, 0)
     )
     likeness = np.zeros(len(rows))
-    chosen: list[int] = []
+    tones, chosen = analysis.tones[rows].argmax(axis=1), list[int]()
+    sides = turns(tone_counts(analysis.tones[rows], np.ones(len(rows))), QUOTES)
     while len(chosen) < QUOTES and (likeness < 0.95).any():
-        best = np.where(likeness < 0.95, merit - 0.7 * likeness, -np.inf).argmax()
+        in_turn = (
+            analysis.tones[rows, sides[len(chosen)]] * (tones == sides[len(chosen)]) if sides else 0
+        )
+        best = np.where(
+            likeness < 0.95, merit - 0.7 * likeness + np.minimum(in_turn, 0.8), -np.inf
+        ).argmax()
         chosen.append(rows[best])
         likeness = np.maximum(likeness, vectors @ vectors[best])
         likeness[analysis.owner[rows] == analysis.owner[rows[best]]] = 1
     return chosen
 
 
-def _quote(analysis: Analysis, statement: int, only_theme: bool) -> str:
+def _quote(excerpts: Excerpts, statement: int, only_theme: bool) -> str:
     """Return a statement, or its sentence if that is short and has no other theme."""
+    analysis = excerpts.analysis
     sentence = analysis.sentences[int(analysis.sentence[statement])]
     start, end = analysis.span[statement].tolist()
     if only_theme and len(sentence.text) <= _SHORT_SENTENCE:
         start -= sentence.span(*analysis.words[statement])[0]
         end = start + len(sentence.text)
-    return quote_span(analysis.texts[int(analysis.owner[statement])], start, end)
+    return quote_span(*excerpts.source(int(analysis.owner[statement]), start, end))
 
 
 def quote_span(text: str, start: int, end: int) -> str:
@@ -59,5 +68,5 @@ def quote_span(text: str, start: int, end: int) -> str:
     # An address can run across the cut between two sentences.
     before = min(start, _LONGEST_ADDRESS)
     around = text[start - before : end + _LONGEST_ADDRESS]
-    quote = mask(clean(around))[before : before + end - start]
+    quote = mask(without_markup(mask(clean(around))[before : before + end - start]).text)
     return _OUTER_MARKS.sub("", " ".join(quote.split())) or quote

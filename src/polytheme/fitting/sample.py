@@ -72,6 +72,11 @@ def draw(tally: Tally, settings: Settings) -> tuple[list[str], Ints]:
         size = settings.rival_sample_sizes[settings.documents]
     characters = settings.sample_characters[settings.documents]
     chosen = mark_sample(tally.texts, tally.copies, settings.seed, size, characters)
+    if settings.method == "auto" and not settings.documents and chosen.any():
+        # One essay among short answers has enough statements to decide all their themes.
+        rows = np.flatnonzero(chosen)
+        lengths = np.array([len(tally.texts[row]) for row in rows.tolist()])
+        chosen[rows] = lengths <= max(settings.outsized, 20 * np.quantile(lengths, 0.8))
     return [tally.texts[row] for row in np.flatnonzero(chosen).tolist()], tally.copies[chosen]
 
 

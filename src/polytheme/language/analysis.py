@@ -9,10 +9,13 @@ from polytheme.arrays import Floats, Ints, group_sums, unit
 from polytheme.encoding.encoder import Encoder, open_encoder
 from polytheme.language.non_answers import is_non_answer
 from polytheme.language.parsing import Sentence, read_sentences
+from polytheme.language.remarks import BOILERPLATE, COLUMNS, KINDS, NON_ANSWER, TONES
 from polytheme.language.sentences import clean, split_sentences
 from polytheme.progress import Progress, silent
 
 _BATCH_TEXTS, _BATCH_CHARACTERS = 4096, 1_000_000
+# The probabilities from which a sentence is left unread, as a non-answer and as boilerplate.
+_DECLINES, _FRAMES = 0.7, 0.85
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,17 @@ class Analysis:
     words: Ints  # (first, past the last) in its sentence
     span: Ints  # (start, end) in its text
     vectors: Floats
+    kinds: Floats  # the probability of each kind of remark
+    tones: Floats
     # One entry per text:
     text_vectors: Floats
     text_tokens: Ints
+
+    @property
+    def text_tones(self) -> Floats:
+        """For each text, the mean tones of its statements."""
+        shares = 1 / np.bincount(self.owner)[self.owner]
+        return group_sums(self.tones, self.owner, shares, len(self.texts))
 
 
 def analyse(
@@ -39,11 +50,12 @@ def analyse(
     places = [p for p in _find_sentences(texts) if every_sentence or not is_non_answer(p[2])]
     sentences = read_sentences({sentence for _, _, sentence in places}, encoder, progress)
     numbers = {sentence.text: number for number, sentence in enumerate(sentences)}
+    read = [(owner, offset, numbers[text]) for owner, offset, text in places if text in numbers]
     parts, statements, vectors = [], [], []
-    for owner, offset, text in places:
-        if (number := numbers.get(text)) is None:
-            continue
+    remarks = [np.zeros((0, COLUMNS), np.float32)]
+    for owner, offset, number in read if every_sentence else _saying_something(read, sentences):
         sentence = sentences[number]
+        remarks.append(sentence.remarks)
         parts.append((owner, number, sentence.tokens))
         statement_vectors = sentence.vectors[-len(sentence.statements) :]
         for (first, last), vector in zip(sentence.statements, statement_vectors, strict=True):
@@ -54,6 +66,7 @@ def analyse(
     table = np.array(statements, np.int64).reshape(-1, 6)
     owners, used, tokens = np.array(parts, np.int64).reshape(-1, 3).T
     whole = np.array([sentences[n].vectors[0] for n in used], np.float32).reshape(-1, width)
+    judged = np.vstack(remarks)
     return Analysis(
         texts=texts,
         sentences=sentences,
@@ -62,9 +75,27 @@ def analyse(
         words=table[:, 2:4],
         span=table[:, 4:6],
         vectors=np.array(vectors, np.float32).reshape(-1, width),
+        kinds=judged[:, KINDS],
+        tones=judged[:, TONES],
         text_vectors=unit(group_sums(whole, owners, tokens, len(texts))),
         text_tokens=np.bincount(owners, tokens, len(texts)).astype(np.int64),
     )
+
+
+def _saying_something(
+    places: Sequence[tuple[int, int, int]], sentences: Sequence[Sentence]
+) -> list[tuple[int, int, int]]:
+    """Leave out the sentences that mean "no comment", and boilerplate beside other sentences."""
+    sizes = np.array([len(sentence.remarks) for sentence in sentences], np.int64)
+    if not len(sizes):
+        return []
+    lowest = np.minimum.reduceat(np.vstack([s.remarks for s in sentences]), sizes.cumsum() - sizes)
+    declines = (lowest[:, NON_ANSWER] >= _DECLINES).tolist()
+    frames = (lowest[:, BOILERPLATE] >= _FRAMES).tolist()
+    # The head cannot tell a name under a letter from one in a list of answers, so it must be long.
+    frames = [sure and len(s.spans) > 4 for sure, s in zip(frames, sentences, strict=True)]
+    speakers = {owner for owner, _, number in places if not frames[number]}
+    return [p for p in places if not (declines[p[2]] or (frames[p[2]] and p[0] in speakers))]
 
 
 def batches(texts: Sequence[str]) -> Iterator[slice]:

@@ -2,6 +2,8 @@
 
 import re
 
+from polytheme.language.refusals import is_refusal
+
 _PHRASE = r"""(?:
     n\ ?a | n[ao]ne | nil | null | nada | no | nope | nah | dk | idk | dunno | rf | refused?
   | blank | skip(?:ped)? | pass | unknown | unsure | x+ | (?:does\ ?nt|does\ not)\ apply
@@ -24,6 +26,7 @@ _NON_ANSWER = re.compile(
     rf"(?:{_FILLER}\ )*{_PHRASE}(?:\ (?:{_PHRASE}|{_FILLER})){{0,5}}", re.VERBOSE
 )
 _LETTERS = re.compile(r"[^\W\d_]+")
+_INITIALS = re.compile(r"(?<=\b[a-z])\. ?(?=[a-z]\b)")  # as in "k. A." and "R.A.S."
 _LONGEST = 60
 
 
@@ -32,4 +35,6 @@ def is_non_answer(text: str) -> bool:
     if len(text) > _LONGEST:
         return not _LETTERS.search(text)
     words = " ".join(_LETTERS.findall(text.lower().replace("'", "").replace("’", "")))
-    return not words or bool(_NON_ANSWER.fullmatch(words))
+    if not words or _NON_ANSWER.fullmatch(words):
+        return True
+    return is_refusal(_LETTERS.findall(_INITIALS.sub("", text.lower())))

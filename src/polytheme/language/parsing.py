@@ -14,6 +14,7 @@ from polytheme.encoding.encoder import Encoder
 from polytheme.language.clauses import cut_statements
 from polytheme.language.non_answers import is_non_answer
 from polytheme.language.parser import TAGS, mark_words, open_parser
+from polytheme.language.remarks import COLUMNS, open_remark_head, unjudged
 from polytheme.language.sentences import Span
 from polytheme.language.words import split_words
 from polytheme.progress import Progress
@@ -35,6 +36,7 @@ class Sentence(NamedTuple):
     statements: list[tuple[int, int]]  # ranges of words
     tokens: int
     vectors: Floats  # the sentence's, then each statement's if there are several
+    remarks: Floats  # for each statement, the probabilities of its kinds and of its tones
 
     def span(self, first: int, last: int) -> tuple[int, int]:
         """Return the offsets of a range of words."""
@@ -46,7 +48,7 @@ def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> 
     # Sort by length, because the encoder's batches hold only sentences with equal token counts.
     texts = sorted(distinct, key=lambda text: (-len(text), text))
     total, done = sum(map(len, texts)), 0
-    scope = b"sentence 1" + encoder.scope if memory.active() else b""
+    scope = b"sentence 2" + encoder.scope if memory.active() else b""
     sentences: list[Sentence] = []
     for start in range(0, len(texts), _CHUNK):
         chunk = texts[start : start + _CHUNK]
@@ -68,7 +70,7 @@ def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> 
 
 def _parse(texts: list[str], bert: Bert) -> Iterator[list[Sentence]]:
     """Parse sentences. A statement's vector is the mean of its tokens in the same pass."""
-    parser = open_parser()
+    parser, head = open_parser(), open_remark_head()
     encodings = bert.tokenize(texts)
 
     def read(rows: list[int], states: Floats, syntax: Floats) -> list[Sentence]:
@@ -76,23 +78,29 @@ def _parse(texts: list[str], bert: Bert) -> Iterator[list[Sentence]]:
         trees = parser.parse(syntax, marks)
         sentences = []
         sums: list[Floats] = []
-        for row, marked, tree, tokens in zip(rows, marks, trees, states, strict=True):
+        stretches: list[tuple[int, int, int]] = []
+        for n, (row, marked, tree, tokens) in enumerate(
+            zip(rows, marks, trees, states, strict=True)
+        ):
             if not marked.spans:
                 continue
             # The parse is meaningless for a non-Latin script, so such a sentence is not cut.
             latin = len(texts[row].encode()) < 1.5 * len(texts[row])
             ranges = cut_statements(*tree.T.tolist()) if latin else [(0, len(tree))]
-            sentence_sums = [tokens.sum(axis=0)]
+            sentence_sums, edges = [tokens.sum(axis=0)], [*marked.anchors, len(tokens) - 1]
             if len(ranges) > 1:
                 ranges = _answering(texts[row], marked.spans, ranges)
-                edges = [*marked.anchors, len(tokens) - 1]
                 sentence_sums += [tokens[edges[a] : edges[b]].sum(axis=0) for a, b in ranges]
             spans = np.array(marked.spans, np.int16)
             places = slice(len(sums), len(sums) + len(sentence_sums))
-            sentences.append((texts[row], spans, tree, ranges, len(tokens), places))
+            judged = slice(len(stretches), len(stretches) + len(ranges))
+            sentences.append((texts[row], spans, tree, ranges, len(tokens), places, judged))
             sums += sentence_sums
-        vectors = unit(np.array(sums))
-        return [Sentence(*parts[:5], vectors[parts[5]]) for parts in sentences]
+            stretches += [(n, edges[a], edges[b]) for a, b in ranges]
+        if not sentences:
+            return []
+        vectors, remarks = unit(np.array(sums)), head.judge(syntax, states, stretches)
+        return [Sentence(*parts[:5], vectors[parts[5]], remarks[parts[6]]) for parts in sentences]
 
     return bert.run([encoding.ids for encoding in encodings], read)
 
@@ -108,7 +116,8 @@ def _unparsed(text: str) -> Sentence:
     ranges = [(before + 1, after) for before, after in pairwise([*cuts, len(spans)])]
     tree = np.tile(np.array([TAGS.index("X"), -1, 0], np.int16), (len(spans), 1))
     vectors = np.empty((1 + len(ranges) * (len(ranges) > 1), 0), np.float32)
-    return Sentence(text, np.array(spans, np.int16), tree, ranges, len(spans) + 2, vectors)
+    words, remarks = np.array(spans, np.int16), unjudged(len(ranges))
+    return Sentence(text, words, tree, ranges, len(spans) + 2, vectors, remarks)
 
 
 def _answering(text: str, spans: list[Span], ranges: list[Span]) -> list[Span]:
@@ -134,9 +143,10 @@ def _encode_again(sentences: list[Sentence], encoder: Encoder) -> list[Sentence]
 
 
 def _pack(sentence: Sentence) -> bytes:
-    _, spans, tree, statements, tokens, vectors = sentence
+    _, spans, tree, statements, tokens, vectors, remarks = sentence
     head = [len(spans), len(statements), len(vectors), tokens, *(n for s in statements for n in s)]
-    return np.array(head, np.int16).tobytes() + spans.tobytes() + tree.tobytes() + to_grid(vectors)
+    parse = np.array(head, np.int16).tobytes() + spans.tobytes() + tree.tobytes()
+    return parse + to_grid(remarks) + to_grid(vectors)
 
 
 def _unpack(text: str, data: bytes) -> Sentence:
@@ -145,11 +155,13 @@ def _unpack(text: str, data: bytes) -> Sentence:
     spans = 4 + 2 * statements
     tree, end = spans + 2 * words, spans + 5 * words
     edges, table = numbers[4:spans].tolist(), numbers[:end].copy()
+    remarks, encoded = np.split(from_grid(data[2 * end :]), [statements * COLUMNS])
     return Sentence(
         text,
         table[spans:tree].reshape(-1, 2),
         table[tree:].reshape(-1, 3),
         list(zip(edges[::2], edges[1::2], strict=True)),
         tokens,
-        from_grid(data[2 * end :]).reshape(vectors, -1),
+        encoded.reshape(vectors, -1),
+        remarks.reshape(statements, COLUMNS),
     )

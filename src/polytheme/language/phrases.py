@@ -1,8 +1,10 @@
-"""Short phrases that could name what a statement says, built from its parse."""
+"""Short noun phrases that could name what a statement says, built from its parse."""
 
 import re
 from collections.abc import Iterator, Sequence
 
+from polytheme.language.given_names import GIVEN_NAMES
+from polytheme.language.stop_words import STOP_WORDS
 from polytheme.language.tree import NOUNS, Term, Tree
 from polytheme.language.word_runs import Phrase, find_word_runs
 from polytheme.language.words import CJK
@@ -14,9 +16,15 @@ EMPTY_WORDS = frozenset(
     guess want need like try please wonder
     more most much many few same such own able sure very really just so too""".split()  # noqa: SIM905
 )
+# These belong to any subject, so alone they name none.
+VAGUE_WORDS = frozenset(
+    """second minute min hour day week month year today tomorrow yesterday time people person
+    everyone everything anything something issue problem star reason point number thank thanks area""".split()  # noqa: SIM905
+)
 # A readable phrase starts with a letter, has up to five words, and holds no email or web address.
 _READABLE = re.compile(r"(?=[^\W\d_])[^ @/]{1,30}(?: [^ @/]{1,30}){0,4}")
-_MODALS = {"can": "cannot", "will": "will not", "should": "should not"}
+_PARTICLES = ("up", "ups", "in", "out", "off")
+_SPELT_SO = re.compile(r"[A-Z][a-z]+(?:[A-Z][a-z]+)*|[A-Z\d]+s?|i[A-Z][a-z]+|iOS")
 _HAS_CJK = re.compile(f"[{CJK}]")
 
 
@@ -31,8 +39,13 @@ def find_phrases(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
             kind, shapes = "object", _of_noun(tree, word)
         elif tag == "ADJ" and relation != "amod":
             # After an article, an adjective serves as a noun: "a republican", "the poor".
-            kind = "object" if tree.children(word, "det") else "property"
-            shapes = _of_adjective(tree, word)
+            as_noun = tree.children(word, "det") and not tree.forms[word].endswith("est")
+            kind = "object" if as_noun else "property"
+            # "Stressful" is about stress.
+            noun = tree.lemmas[word].removesuffix("ful")
+            if noun != tree.lemmas[word] and tree.is_word(noun) and len(noun) > 4:
+                yield Phrase(noun, frozenset([tree.lemmas[word]]), "object")
+            shapes = iter([[[word]]])
         elif tag == "VERB" and relation != "amod":
             kind, shapes = "behaviour", _of_verb(tree, word)
         else:
@@ -41,8 +54,21 @@ def find_phrases(tree: Tree, first: int, last: int) -> Iterator[Phrase]:
             words = [w for part in parts if not isinstance(part, str) for w in part]
             lemmas = content_lemmas(tree, [word, *words])
             text = " ".join(p if isinstance(p, str) else _spell(tree, p) for p in parts if p)
-            if lemmas and _READABLE.fullmatch(text):
+            if (
+                lemmas - VAGUE_WORDS - STOP_WORDS
+                and _READABLE.fullmatch(text)
+                and not _is_stray(tree, text)
+            ):
                 yield Phrase(text, lemmas, kind)
+
+
+def _is_stray(tree: Tree, text: str) -> bool:
+    """Whether a phrase is a scrap such as "pct" or "xxxx", as opposed to a word or an acronym."""
+    word = text.lower()
+    known = tree.is_word(word) or tree.is_word(word.removesuffix("s"))
+    unspeakable = not re.search("[aeiouy]", word) and not text.isupper()
+    scrap = len(word) <= 4 and (unspeakable or (len(word) < 4 and not known and not text.isupper()))
+    return word.isascii() and (scrap or len({*word}) == 1)
 
 
 def telling_terms(tree: Tree, first: int, last: int) -> list[Term]:
@@ -67,55 +93,57 @@ _Shape = Sequence[list[int] | str]
 
 
 def _of_noun(tree: Tree, noun: int) -> Iterator[_Shape]:
-    """As in "service", "slow service", "no wifi" and "lack of experience"."""
+    """As in "service", "room service", "virtual card" and "lack of experience"."""
     bare, described = tree.noun_phrase(noun, described=False), tree.noun_phrase(noun)
-    if tree.lemmas[noun] in EMPTY_WORDS and len(bare) == 1:
+    if len(bare) == 1 and (tree.lemmas[noun] in EMPTY_WORDS or _is_given_name(tree, noun)):
         return
-    # The parser treats a run of foreign words as one long name. A short word in such a run means
-    # little, so it is never a phrase on its own.
-    short = len(tree.forms[noun]) < 4
-    if short and tree.relations[noun] == "flat":
-        return
-    alone = bare if short and tree.children(noun, "flat") else [noun]
-    for words in {len(words): words for words in (alone, bare, described)}.values():
-        yield [words]
-    if any(tree.lemmas[word] == "no" for word in tree.children(noun, "det")):
-        yield ["no", bare]
-    for tail in _tails(tree, noun, "nmod"):
+    options, relation = [[noun], bare, described], tree.relations[noun]
+    if tree.tags[noun] != "NOUN":
+        # "New" and "York" name nothing alone. A surname does, unlike a short foreign word.
+        if relation in ("flat", "compound") and tree.tags[tree.heads[noun]] != "NOUN":
+            yield from [[[noun]]] * (relation == "flat" and len(tree.forms[noun]) > 3)
+            return
+        options = [described] if tree.forms[described[0]].istitle() else [bare, described]
+    particle = _particle(tree, noun)
+    for words in {len(words): words for words in options}.values():
+        yield [words + particle]
+    for tail in _tails(tree, noun):
         yield [bare, *tail]
 
 
-def _of_adjective(tree: Tree, adjective: int) -> Iterator[_Shape]:
-    """As in "too old", "slow service" from "the service was slow", and "room not clean"."""
-    degree = [word for word in tree.children(adjective, "advmod") if tree.lemmas[word] == "too"]
-    quality: _Shape = ["not" * tree.negated(adjective), degree, [adjective]]
-    if subject := _noun(tree, tree.subject(adjective)):
-        yield [subject, *quality] if any(quality[:2]) else [[adjective], subject]
-    yield quality
-    for tail in _tails(tree, adjective, "obl"):
-        yield [*quality, *tail]
+def _particle(tree: Tree, noun: int) -> list[int]:
+    """Return the second word of "top up" or "check-in", if the noun is the first."""
+    after = [form.lower() for form in tree.forms[noun + 1 : noun + 3]]
+    if after[:1] == ["-"] and after[-1] in _PARTICLES:
+        return [noun + 2]
+    joined = after and after[0] in _PARTICLES and tree.relations[noun + 1] != "case"
+    return [noun + 1] * bool(joined or after[:1] == ["up"])
+
+
+def _is_given_name(tree: Tree, word: int) -> bool:
+    return tree.tags[word] == "PROPN" and tree.forms[word].lower() in GIVEN_NAMES
 
 
 def _of_verb(tree: Tree, verb: int) -> Iterator[_Shape]:
-    """As in "raise taxes", "wait for table" and "card does not work"."""
+    """As in "parking", "raising taxes", "declined card" and "card not working"."""
     if tree.lemmas[verb] in EMPTY_WORDS - {"get", "make", "take"}:
         return
-    negation = ""
-    if tree.negated(verb):
-        helpers = [tree.lemmas[word] for word in tree.children(verb, "aux")]
-        plain = tree.forms[verb].lower() == tree.lemmas[verb]
-        modals = [_MODALS[helper] for helper in helpers if helper in _MODALS]
-        negation = "not" if not plain else modals[0] if modals else "does not"
-    particle = tree.children(verb, "compound:prt")
-    action: _Shape = [negation, [verb] if negation else tree.lemmas[verb], particle]
-    direction = [w for w in tree.children(verb, "advmod") if tree.lemmas[w] in ("home", "back")]
+    action: _Shape = [_gerund(tree, verb), tree.children(verb, "compound:prt")]
     objects = [_noun(tree, word) for word in tree.children(verb, "obj")]
-    tails: list[_Shape] = [[phrase, direction] for phrase in objects if phrase]
-    for tail in tails or list(_tails(tree, verb, "obl")):
-        yield [*action, *tail]
-    if not objects and (subject := _noun(tree, tree.subject(verb))):
-        plural = tree.forms[subject[-1]].lower() != tree.lemmas[subject[-1]]
-        yield [subject, negation.replace("does", "do") if plural else negation, [verb], particle]
+    subject = _noun(tree, tree.subject(verb))
+    if tree.children(verb, "aux:pass") and subject and not tree.negated(verb):
+        yield [[verb], subject]
+    elif tree.negated(verb) and subject and not objects:
+        yield [subject, "not", *action]
+    else:
+        yield from ([*action, phrase] for phrase in [[], *filter(None, objects)])
+
+
+def _gerund(tree: Tree, verb: int) -> str:
+    base = tree.lemmas[verb]
+    forms = f"{base.removesuffix('e')}ing", f"{base}ing", f"{base}{base[-1]}ing"
+    doubles = re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", base)
+    return forms[2] if doubles else next(filter(tree.is_word, forms), forms[0])
 
 
 def _noun(tree: Tree, word: int | None) -> list[int]:
@@ -124,20 +152,31 @@ def _noun(tree: Tree, word: int | None) -> list[int]:
     return tree.noun_phrase(word, described=False)
 
 
-def _tails(tree: Tree, word: int, relation: str) -> Iterator[_Shape]:
-    for child in tree.children(word, relation):
-        if child > word and (noun := _noun(tree, child)) and (case := tree.children(child, "case")):
+def _tails(tree: Tree, word: int) -> Iterator[_Shape]:
+    for child in tree.children(word, "nmod"):
+        if (
+            child > word
+            and (noun := _noun(tree, child))
+            and tree.lemmas[child] not in VAGUE_WORDS
+            and (case := tree.children(child, "case"))
+        ):
             article = [w for w in tree.children(child, "det") if tree.lemmas[w] in ("a", "the")]
             yield [case, article, noun]
 
 
 def _spell(tree: Tree, words: list[int]) -> str:
-    """Join words, capitalising names and undoing all-capitals and sentence-initial capitals."""
+    """Join words, capitalising names and undoing any other capitals."""
     hyphens = [w + 1 for w in words if w + 2 in words and tree.forms[w + 1] == "-"]
     text, end = "", -1
     for word in sorted({*words, *hyphens}):
         form = tree.forms[word]
-        if tree.shouted or (word == 0 and form.istitle()):
+        common = tree.tags[word] != "PROPN" and len(form) > 3 and tree.is_word(form.lower())
+        if (
+            tree.shouted
+            or common
+            or (word == 0 and form.istitle())
+            or not _SPELT_SO.fullmatch(form)
+        ):
             form = form.lower()
         if tree.tags[word] == "PROPN" and form.islower():
             form = form.capitalize()

@@ -27,6 +27,7 @@ class Tree:
     def __init__(self, sentence: Sentence, is_word: Callable[[str], bool]) -> None:
         tags, heads, relations = sentence.tree.T.tolist()
         self.heads: list[int] = heads
+        self.is_word = is_word
         self.spans = sentence.spans.tolist()
         self.forms = [sentence.text[start:end] for start, end in self.spans]
         self.tags = [TAGS[tag] for tag in tags]

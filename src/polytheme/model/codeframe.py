@@ -16,6 +16,7 @@ from polytheme.model.coding import Coding
 from polytheme.model.steps import code_columns
 from polytheme.model.taught import Brief, Checks
 from polytheme.model.theme import Net, Overlaps, Theme, count_rows
+from polytheme.model.wave import Wave
 from polytheme.reading.table import fold, listed
 
 ThemeKey: TypeAlias = int | str  # an id or a name
@@ -46,6 +47,7 @@ class Codeframe:
     # How it was fitted, for the report. Formats 1 to 3 do not say.
     seed: int | None = None
     method: str | None = None
+    wave: Wave | None = None  # only the command line knows it
 
     @property
     def names(self) -> list[str]:
@@ -144,6 +146,7 @@ class Codeframe:
             themes=tuple(replace(theme, count=rows[columns[0]]) for theme, columns in pairs),
             overlaps=tuple(sorted(overlaps.items())),
             answers=sum(part.answers for part in parts),
+            wave=None,
         )
 
 

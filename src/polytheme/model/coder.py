@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from polytheme.cleaning.boilerplate import Cleaner
 from polytheme.clustering.scorer import Scorer
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import batches
@@ -14,6 +15,7 @@ from polytheme.model.layers import Layer
 from polytheme.model.scoring import Rule, drafts
 from polytheme.model.sheet import Sheet
 from polytheme.model.steps import Learnt, Parts, guided
+from polytheme.model.tones import ToneLimit
 from polytheme.progress import Progress, silent
 from polytheme.segments.answer_segmenter import AnswerSegmenter
 from polytheme.segments.base import Segments
@@ -31,11 +33,20 @@ class Coder:
     corrections: Mapping[str, Correction] = field(default_factory=dict)  # by `text_key`
     steps: tuple[Learnt | Parts, ...] = ()  # they revise what the layers make of whole texts
     word_rules: tuple[WordRule, ...] = ()
+    tone_limits: tuple[ToneLimit, ...] = ()
+    # The sentiment that a user gave a text in some clusters, by `text_key`.
+    sentiments: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
+    cleaner: Cleaner = field(default_factory=Cleaner)
 
     @property
     def width(self) -> int:
         """The number of clusters."""
         return sum(layer.width for layer in self.layers)
+
+    @property
+    def reads_tone(self) -> bool:
+        """Whether it can tell sentiment, which takes English statements."""
+        return self.encoder.english and isinstance(self.segmenter, AnswerSegmenter)
 
     def with_layer(self, layer: Layer) -> "Coder":
         """Return a coder with one more layer on top."""
@@ -46,14 +57,31 @@ class Coder:
         others = [other for other in self.word_rules if {*other.columns}.isdisjoint(rule.columns)]
         return replace(self, word_rules=(*others, *[rule] * bool(rule.always or rule.never)))
 
+    def with_limit(self, columns: tuple[int, ...], limit: str, inferred: bool = False) -> "Coder":
+        """Return a coder in which some clusters have a new limit on their tone, or with "" none."""
+        others = (
+            o._replace(columns=tuple(c for c in o.columns if c not in columns))
+            for o in self.tone_limits
+        )
+        new = [ToneLimit(columns, limit, inferred)] * bool(limit)
+        return replace(self, tone_limits=(*(other for other in others if other.columns), *new))
+
     def drafter(self) -> "Coder":
         """Return a coder without all that checks taught it or that the user laid down."""
         splits = [step for step in self.steps if isinstance(step, Parts)]
-        return replace(self, steps=(*guided(self.steps), *splits), corrections={}, word_rules=())
+        return replace(
+            self,
+            steps=(*guided(self.steps), *splits),
+            corrections={},
+            word_rules=(),
+            tone_limits=(),
+        )
 
     def segment(self, texts: Sequence[str], progress: Progress = silent) -> Segments:
-        """Cut and encode texts."""
-        return self.segmenter.segment(texts, self.encoder, progress)
+        """Clean, cut and encode texts."""
+        own = [self.cleaner.own_words(text) for text in texts]
+        segments = self.segmenter.segment([words.text for words in own], self.encoder, progress)
+        return replace(segments, own_words=own)
 
     def with_columns(self, count: int) -> "Coder":
         """Return a coder with more clusters, which are empty until a step fills them."""
@@ -73,6 +101,8 @@ class Coder:
         return stack(codings)
 
     def _overrule(self, sheet: Sheet) -> None:
+        for limit in self.tone_limits:
+            limit.apply(sheet)
         for word_rule in self.word_rules:
             word_rule.apply(sheet)
         apply_corrections(sheet, self.corrections, self.layers)

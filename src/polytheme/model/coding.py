@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from polytheme.arrays import Ints
+from polytheme.arrays import Floats, Ints
 from polytheme.segments.base import Segments
 
 
@@ -18,17 +18,19 @@ class Coding:
     evidence: csr_array  # spans x clusters, where the span shows a label of its text
     owners: Ints  # each span's text
     spans: Ints  # each span's offsets in its text
+    tones: Floats  # each span's probabilities of the three tones, or zeros if they are unknown
 
     @classmethod
     def empty(cls, texts: int, clusters: int = 0) -> "Coding":
         """Return the coding of texts that have not been read."""
         spans = np.zeros((0, 2), np.int64)
-        return cls(csr_array((texts, clusters)), csr_array((0, clusters)), spans[:, 0], spans)
+        tables = csr_array((texts, clusters)), csr_array((0, clusters))
+        return cls(*tables, spans[:, 0], spans, np.zeros((0, 3), np.float16))
 
     def gather(self, groups: Sequence[Sequence[int]]) -> "Coding":
         """Make one column of each group of clusters, holding their highest membership."""
         texts, evidence = _gather(self.texts, groups), _gather(self.evidence, groups)
-        return Coding(texts, evidence, self.owners, self.spans)
+        return Coding(texts, evidence, self.owners, self.spans, self.tones)
 
     def replacing(self, rows: Ints, new: "Coding") -> "Coding":
         """Replace some rows, given in rising order. The new coding may have more clusters."""
@@ -41,23 +43,23 @@ class Coding:
             for old in (self.texts, self.evidence)
         )
         kept = np.flatnonzero(~np.isin(self.owners, rows))
-        texts = vstack([texts, new.texts], format="csr")[places]
-        rest = Coding(texts, evidence[kept], self.owners[kept], self.spans[kept])
-        return rest.with_spans(new.evidence, rows[new.owners], new.spans)
-
-    def with_spans(self, evidence: csr_array, owners: Ints, spans: Ints) -> "Coding":
-        """Add spans, each after those that its text has."""
-        owners = np.concatenate([self.owners, owners])
+        owners = np.concatenate([self.owners[kept], rows[new.owners]])
         order = np.argsort(owners, kind="stable")
-        evidence = vstack([self.evidence, evidence], format="csr")[order]
-        return Coding(self.texts, evidence, owners[order], np.vstack([self.spans, spans])[order])
+        return Coding(
+            vstack([texts, new.texts], format="csr")[places],
+            vstack([evidence[kept], new.evidence], format="csr")[order],
+            owners[order],
+            np.vstack([self.spans[kept], new.spans])[order],
+            np.vstack([self.tones[kept], new.tones])[order],
+        )
 
     def segment_evidence(self, segments: Segments) -> csr_array:
         """Return segments x clusters of evidence, in which a word counts for its statement."""
         if len(self.owners) == len(segments.owner):
             return self.evidence
         # Text and offset in one number, so that one search finds the statement around each span.
-        segment_starts = (segments.owner << 32) + segments.span[:, 0]
+        starts = segments.in_source(segments.owner, segments.span)[:, 0]
+        segment_starts = (segments.owner << 32) + starts
         around = (
             np.searchsorted(segment_starts, (self.owners << 32) + self.spans[:, 0], "right") - 1
         )
@@ -77,6 +79,7 @@ def stack(codings: Sequence[Coding]) -> Coding:
         vstack([coding.evidence for coding in codings], format="csr"),
         np.concatenate([coding.owners + firsts[n] for n, coding in enumerate(codings)]),
         np.concatenate([coding.spans for coding in codings]),
+        np.vstack([coding.tones for coding in codings]),
     )
 
 

@@ -77,9 +77,12 @@ def apply_corrections(
 ) -> None:
     """Give the corrected ones among a sheet's texts the clusters that the user set."""
     rows, spans = [], []
-    for row, text in enumerate(sheet.texts if corrections else ()):
-        if correction := corrections.get(text_key(text)):
-            memberships = sheet.memberships[row]
+    for row, source in enumerate(sheet.segments.sources[sheet.text_rows] if corrections else ()):
+        if correction := corrections.get(text_key(source)):
+            memberships, text = (
+                sheet.memberships[row],
+                sheet.segments.texts[sheet.text_rows.start + row],
+            )
             memberships[list(correction.denied)] = 0
             memberships[list(correction.given)] = 1
             for layer, added in with_columns(layers):

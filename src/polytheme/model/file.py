@@ -11,6 +11,7 @@ from safetensors.numpy import save
 
 from polytheme.arrays import Floats
 from polytheme.choices import ASPECTS
+from polytheme.cleaning.boilerplate import Cleaner
 from polytheme.clustering.scorer import Scorer
 from polytheme.concepts.lexicon import Lexicon
 from polytheme.encoding.encoder import Encoder, EncoderChoice, open_encoder
@@ -23,27 +24,36 @@ from polytheme.model.old_formats import OLD_LAYERS, Values, upgraded
 from polytheme.model.scoring import Rule
 from polytheme.model.taught_file import read_teaching, write_teaching
 from polytheme.model.theme import Theme
+from polytheme.model.wave import Wave
 from polytheme.segments.answer_segmenter import AnswerSegmenter
 from polytheme.segments.passage_segmenter import PassageSegmenter
 
-FORMAT = 4
+FORMAT = 5
 _KINDS = {layer.kind: layer for layer in (Layer, Rest, *OLD_LAYERS)}
-_PLAIN = ("clusters", "overlaps", "last_id", "question", "answers", "parents", "seed", "method")
+_PLAIN = (
+    "clusters",
+    "overlaps",
+    "last_id",
+    "question",
+    "answers",
+    "parents",
+    "seed",
+    "method",
+    "wave",
+)
 _DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
-# The file has no key for a rule that scores whole texts only. It spells one with these limits.
-_WHOLE_TEXTS = {"margin": -2, "long_text": 10**9}
 
 
 def write_model(path: Path, codeframe: Codeframe) -> None:
     """Write a model's file. `write_whole` makes that safe against a crash."""
     coder, segmenter = codeframe.coder, codeframe.coder.segmenter
     arrays: Values = {"signature": coder.encoder.signature}
-    rule = {"threshold": coder.rule.threshold, "margin": coder.rule.margin, "by": None}
-    rule |= _WHOLE_TEXTS if coder.rule.whole_texts else {"long_text": coder.rule.long_text}
     header: Values = {
         "format": FORMAT,
         "themes": [asdict(theme) for theme in codeframe.themes],
-        "rule": rule,
+        "rule": asdict(coder.rule),
+        "cleaner": asdict(coder.cleaner),
+        "statements": {},
         "layers": [_write_layer(layer, n, arrays) for n, layer in enumerate(coder.layers)],
         "reader": None,
         "corrections": coder.corrections,
@@ -56,8 +66,8 @@ def write_model(path: Path, codeframe: Codeframe) -> None:
         header["reader"] = {"reach": segmenter.reach, "weight": segmenter.weight}
         arrays |= {"keys": segmenter.lexicon.keys, "idf": segmenter.lexicon.idf}
         arrays["projection"] = segmenter.lexicon.projection.astype(np.float16)
-    elif segmenter.by:
-        header["rule"] |= {"by": segmenter.by, "long_text": 0}
+    else:
+        header["statements"] = asdict(segmenter)
     tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     path.write_bytes(save(tensors, {"polytheme": json.dumps(header)}))
 
@@ -114,13 +124,16 @@ def _all_are(kind: type, *values: object) -> bool:
 
 
 def _coder(header: Values, arrays: Values, encoder: Encoder) -> Coder:
-    limits, dimensions = dict(header["rule"]), len(encoder.signature)
-    by = limits.pop("by", None)
-    rule = Rule(**limits, whole_texts=_WHOLE_TEXTS.items() <= limits.items())
+    rule, dimensions = Rule(**header["rule"]), len(encoder.signature)
+    statements = AnswerSegmenter(**header["statements"])
     sound = 0 < rule.threshold <= 1 and -2 <= rule.margin <= 2 and rule.long_text >= 0
-    _require(sound and by in (None, *ASPECTS), "its rule is out of range")
+    sound &= 0 <= rule.crowding <= 10 and (encoder.is_default or not statements.focused)
+    _require(sound and statements.by in (None, *ASPECTS), "its rule is out of range")
+    learnt = {name: tuple(words) for name, words in header["cleaner"].items()}
+    listed = [word for words in learnt.values() for word in words]
+    _require(_all_are(str, *listed) and all(listed), "its stock phrases are not text")
     corrections = {key: Correction(*map(tuple, two)) for key, two in header["corrections"].items()}
-    coder = Coder(encoder, AnswerSegmenter(by), (), rule, corrections)
+    coder = Coder(encoder, statements, (), rule, corrections, cleaner=Cleaner(**learnt))
     if header["reader"]:
         lexicon = Lexicon(arrays["keys"], arrays["idf"], arrays["projection"])
         segmenter = PassageSegmenter(lexicon, **header["reader"])
@@ -160,7 +173,13 @@ def _known(columns: tuple[int, ...], coder: Coder) -> bool:
 def _codeframe(header: Values, coder: Coder) -> Codeframe:
     lists = (*ASPECTS, "examples")
     themes = tuple(
-        Theme(theme["id"], theme["name"], theme["count"], *(tuple(theme[n]) for n in lists))
+        Theme(
+            theme["id"],
+            theme["name"],
+            theme["count"],
+            *(tuple(theme[n]) for n in lists),
+            general=bool(theme.get("general")),
+        )
         for theme in header["themes"]
     )
     clusters = tuple(tuple(columns) for columns in header["clusters"])
@@ -184,7 +203,10 @@ def _codeframe(header: Values, coder: Coder) -> Codeframe:
     _require(len(clusters) == len(themes) == len(ids), "its themes and its scorer disagree")
     last_id, question, answers = header["last_id"], header["question"], header["answers"]
     codeframe = Codeframe(coder, themes, clusters, overlaps, last_id, question, answers, parents)
-    return replace(codeframe, seed=header["seed"], method=header["method"])
+    if wave := header["wave"] and Wave(*header["wave"]):
+        sums = wave.tally([]) if wave.sums else np.ones((2, 3))
+        _require(_all_are(str, wave.name) and sums.shape == (2, 3), "its wave is unreadable")
+    return replace(codeframe, seed=header["seed"], method=header["method"], wave=wave or None)
 
 
 def _encoder(path: Path, choice: EncoderChoice, header: Values, signature: Floats) -> Encoder:

@@ -88,6 +88,12 @@ def upgraded(header: Values, arrays: Values) -> tuple[Values, Values]:
     if header["format"] < 4:
         header |= {"steps": [], "word_rules": [], "briefs": _briefs(header), "checks": None}
         header |= {"seed": None, "method": None}
+    if header["format"] < 5:
+        by = header["rule"].pop("by", None)
+        # These limits stood for a rule that scores whole texts only.
+        header["rule"]["whole_texts"] = header["rule"]["long_text"] == 10**9
+        header |= {"statements": {"by": by}, "cleaner": {}, "tone_limits": [], "sentiments": {}}
+        header |= {"wave": None}
     return header, arrays
 
 

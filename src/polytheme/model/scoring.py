@@ -13,6 +13,8 @@ from polytheme.model.sheet import SMALLEST, Sheet, best_evidence
 from polytheme.segments.base import Segments
 from polytheme.segments.splitting import LONG_TEXT
 
+_FEW_STATEMENTS = 8
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -22,6 +24,9 @@ class Rule:
     margin: float = 0.15  # a statement that fits this much worse than its text counts half
     long_text: int = LONG_TEXT  # in tokens; only the statements of a longer text are scored
     whole_texts: bool = False  # for methods that know only whole texts: no segment adds a label
+    crowding: float = (
+        0  # how much more it takes for one of a text's many statements to give a label
+    )
 
 
 def drafts(segments: Segments, layers: Sequence[Layer], rule: Rule) -> Iterator[Sheet]:
@@ -52,7 +57,11 @@ def _score_block(
     # A fragment such as "when will it come?" fits the prototypes far worse than its text does.
     trust = np.where(short[owner, None], soft_step(fits - whole.fits[owner] + rule.margin), 1)
     trust *= not rule.whole_texts
-    of_segments = np.round(of_segments * trust, 3)
+    # Among many statements, some fit any theme by chance. So each must fit better to count.
+    power = (
+        1 + rule.crowding * np.log(np.maximum(np.bincount(owner) / _FEW_STATEMENTS, 1))[owner, None]
+    )
+    of_segments = np.round((of_segments * trust) ** power, 3)
     as_whole = short & (np.bincount(owner, minlength=len(short)) > 0)
     uncued = np.maximum(
         np.round(whole.memberships * as_whole[:, None], 3),
@@ -60,7 +69,7 @@ def _score_block(
     )
 
     cued, cue_spans, of_cues = _score_cues(segments, rows, layers, uncued.shape[1])
-    of_cues, cue_owner = np.round(of_cues * trust[cued], 3), owner[cued]
+    of_cues, cue_owner = np.round((of_cues * trust[cued]) ** power[cued], 3), owner[cued]
     memberships = uncued.copy()
     np.maximum.at(memberships, cue_owner, of_cues)
     memberships[memberships < SMALLEST] = 0

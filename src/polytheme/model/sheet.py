@@ -32,7 +32,7 @@ class Sheet:
 
     @property
     def texts(self) -> Sequence[str]:
-        """The block's texts."""
+        """The block's texts, without their boilerplate."""
         return self.segments.texts[self.text_rows]
 
     @cached_property
@@ -48,13 +48,32 @@ class Sheet:
         self.spans = np.vstack([self.spans, spans[kept]])
         self.within = np.concatenate([self.within, np.broadcast_to(within, len(owners))[kept]])
 
+    def tones(self) -> Floats:
+        """Return each span's tones: those of its statement, or the mean of those that it meets."""
+        tones = np.zeros((len(self.owners), 3), np.float32)
+        if (known := self.segments.tones) is None:
+            return tones
+        known, inside = known[self.segment_rows], self.within >= 0
+        tones[inside] = known[self.within[inside]]
+        owners, (starts, ends) = self.owners[: len(known)], self.spans[: len(known)].T
+        for span in np.flatnonzero(~inside).tolist():
+            rows, (start, end) = (
+                slice(*np.searchsorted(owners, self.owners[span] + np.arange(2))),
+                self.spans[span],
+            )
+            if (meets := (starts[rows] < end) & (ends[rows] > start)).any():
+                tones[span] = known[rows][meets].mean(axis=0)
+        return tones
+
     def coding(self) -> Coding:
         """Return the sparse tables, with the spans in text order."""
         count = self.segment_rows.stop - self.segment_rows.start
         kept = np.flatnonzero((np.arange(len(self.owners)) < count) | self.evidence.any(axis=1))
         order = kept[np.argsort(self.owners[kept], kind="stable")]
         tables = csr_array(self.memberships), csr_array(self.evidence)[order]
-        return Coding(*tables, self.owners[order], self.spans[order])
+        owners = self.owners[order]
+        spans = self.segments.in_source(owners + self.text_rows.start, self.spans[order])
+        return Coding(*tables, owners, spans, self.tones()[order].astype(np.float16))
 
 
 def best_evidence(memberships: Floats, of_spans: Floats, owner: Ints, threshold: float) -> Floats:

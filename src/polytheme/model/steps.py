@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polytheme.arrays import Floats, Ints, group_max
+from polytheme.arrays import Bools, Floats, Ints, group_max, group_sums
 from polytheme.clustering.scorer import Scorer
 from polytheme.learning.learner import Learner
 from polytheme.model.sheet import SMALLEST, Sheet, best_evidence, highest
+from polytheme.model.tones import tone_of
 
 Groups = tuple[tuple[int, ...], ...]  # for each of some themes, its columns in the coder
 
@@ -46,9 +47,9 @@ class Learnt:
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """Shares out a theme that was split: each piece of its evidence goes to the nearest part."""
+    """Shares out a theme that was split: each piece of its evidence goes to one of the parts."""
 
-    scorer: Scorer
+    scorer: Scorer | None  # with None, the parts are the three tones
     whole: tuple[int, ...]
     first: int  # the column of the first part
     name: str  # the whole's, by which it is still learnt
@@ -56,16 +57,12 @@ class Parts:
     @property
     def columns(self) -> slice:
         """The parts' columns."""
-        return slice(self.first, self.first + self.scorer.width)
+        return slice(self.first, self.first + (self.scorer.width if self.scorer else 3))
 
     def apply(self, sheet: Sheet) -> None:
         """Fill the parts' columns."""
         whole, shown = (gathered(t, [self.whole]) for t in (sheet.memberships, sheet.evidence))
-        texts = self._choose(sheet.segments.text_vectors[sheet.text_rows])
-        parts, inside = texts[sheet.owners], (sheet.within >= 0) & (shown[:, 0] > 0)
-        parts[inside] = self._choose(
-            sheet.segments.vectors[sheet.segment_rows][sheet.within[inside]]
-        )
+        texts, parts = self._choose(sheet, shown[:, 0] > 0)
         sheet.evidence[:, self.columns] = parts * shown
         best = highest(parts * shown, sheet.owners, len(whole))
         strongest = (best == best.max(axis=1, keepdims=True)) & (best > 0)
@@ -76,8 +73,20 @@ class Parts:
         )
         sheet.memberships[:, self.columns] = memberships
 
-    def _choose(self, vectors: Floats) -> Floats:
-        return np.asarray(np.eye(self.scorer.width)[self.scorer.score(vectors)[0].argmax(axis=1)])
+    def _choose(self, sheet: Sheet, shown: Bools) -> tuple[Floats, Floats]:
+        """Mark the part of each text and of each span. Only spans that are `shown` matter."""
+        if self.scorer is None:
+            tones = sheet.tones()
+            of_texts = group_sums(tones, sheet.owners, np.ones(len(tones)), len(sheet.memberships))
+            return np.eye(3)[tone_of(of_texts)], np.eye(3)[tone_of(tones)]
+        one_hot, inside = np.eye(self.scorer.width), (sheet.within >= 0) & shown
+        vectors = sheet.segments.vectors[sheet.segment_rows][sheet.within[inside]]
+        texts = one_hot[
+            self.scorer.score(sheet.segments.text_vectors[sheet.text_rows])[0].argmax(axis=1)
+        ]
+        parts = texts[sheet.owners]
+        parts[inside] = one_hot[self.scorer.score(vectors)[0].argmax(axis=1)]
+        return texts, parts
 
 
 def guided(steps: Sequence[Learnt | Parts]) -> list[Learnt]:

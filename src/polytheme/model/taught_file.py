@@ -16,6 +16,7 @@ from polytheme.model.corrected import WordRule
 from polytheme.model.old_formats import Values
 from polytheme.model.steps import Learnt, Parts
 from polytheme.model.taught import Brief, Checks
+from polytheme.model.tones import LABELS, ToneLimit
 
 _SPARSE = ("data", "indices", "indptr")
 _CLASSES = {
@@ -30,6 +31,8 @@ def write_teaching(codeframe: Codeframe, arrays: Values) -> Values:
     return {
         "steps": [_write(step, f"steps.{n}", arrays) for n, step in steps],
         "word_rules": codeframe.coder.word_rules,
+        "tone_limits": codeframe.coder.tone_limits,
+        "sentiments": {key: [*given.items()] for key, given in codeframe.coder.sentiments.items()},
         "briefs": [(id, asdict(brief)) for id, brief in codeframe.briefs.items()],
         "checks": _write(codeframe.checks, "checks", arrays),
     }
@@ -69,11 +72,16 @@ def read_teaching(codeframe: Codeframe, header: Values, arrays: Values) -> Codef
     """Complete a codeframe. Damage raises one of the errors that `read_model` catches."""
     rules = tuple(WordRule(*rule) for rule in _read(header["word_rules"], arrays))
     coder = replace(codeframe.coder, steps=_read(header["steps"], arrays), word_rules=rules)
+    limits = tuple(ToneLimit(*limit) for limit in _read(header["tone_limits"], arrays))
+    sentiments = {key: dict(given) for key, given in header["sentiments"].items()}
+    if not {label for given in sentiments.values() for label in given.values()} <= {*LABELS}:
+        raise ValueError("it holds an unknown sentiment")
+    coder = replace(coder, tone_limits=limits, sentiments=sentiments)
     briefs = {id: Brief(**brief) for id, brief in header["briefs"]}
     joined, checks = Brief.joined([*briefs.values()]), _read(header["checks"], arrays)
     # Using each part once shows whether its shapes and types fit the others.
     "".join([*(joined.examples or ()), *joined.counter_examples, *joined.unwanted_quotes])
-    if coder.steps or rules or checks:
+    if coder.steps or rules or limits or checks:
         probe = coder.segment(["The parts of a model must fit together."])
         coder.score(probe)
         if checks is not None:

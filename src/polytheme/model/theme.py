@@ -1,7 +1,7 @@
 """A theme, as users see it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 # How many rows have each set of clusters, so that a merge or a net counts a row once.
@@ -19,6 +19,7 @@ class Theme:
     properties: tuple[str, ...]
     behaviours: tuple[str, ...]
     examples: tuple[str, ...]
+    general: bool = field(default=False, kw_only=True)  # it holds the remarks that have no subject
 
 
 @dataclass(frozen=True)

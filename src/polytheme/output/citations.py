@@ -92,9 +92,15 @@ def match_json(id: str, matches: Sequence["Match"]) -> str:
     return json.dumps({"id": id, "matches": found})
 
 
+def sentence_count(lead: "Lead") -> str:
+    """Say how many different sentences a theme has, and how often they stand if some repeat."""
+    different = len(lead.sentences)
+    return plural(different, "sentence") + f", said {lead.count:,} times" * (lead.count > different)
+
+
 def _leads(leads: Sequence["Lead"], sources: Sequence[str], width: int) -> Iterator[str]:
     for rank, lead in enumerate(leads[:_MOST_LEADS], 1):
-        yield f"{rank:3}. {printable(lead.name)} ({plural(lead.count, 'sentence')})"
+        yield f"{rank:3}. {printable(lead.name)} ({sentence_count(lead)})"
         for citation in lead.sentences[:_QUOTES]:
             quote = f'"{printable(citation.text)}" [{_where(citation, sources)}]'
             yield fill(quote, width, initial_indent=" " * 5, subsequent_indent=" " * 6)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.corrected import words_of
+from polytheme.model.tones import limit_of
 from polytheme.safe import inert
 
 _HEADER = [
@@ -18,6 +19,7 @@ _HEADER = [
     "counter-examples",
     "always",
     "never",
+    "tone",
 ]
 
 
@@ -37,6 +39,9 @@ def write_codebook(path: Path, codeframe: Codeframe) -> None:
                 words.always,
                 words.never,
             )
+            limit = limit_of(codeframe.coder.tone_limits, columns)
             name, parent = inert(theme.name), inert(parents.get(theme.id, ""))
             cells = (inert(" | ".join(items)) for items in lists)
-            writer.writerow([theme.id, name, parent, "", theme.count, *cells])
+            writer.writerow(
+                [theme.id, name, parent, "", theme.count, *cells, limit.limit if limit else ""]
+            )

@@ -1,18 +1,14 @@
-"""A study as JSON, and as the user's own table with the themes beside it."""
+"""A study as JSON."""
 
-import csv
 from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from polytheme.findings import Study, wording
-from polytheme.findings.outcomes import Breakdown, Comparison, Share, Subject
+from polytheme.findings.outcomes import Breakdown, Comparison, Driver, Opinion, Share, Subject
+from polytheme.model.tones import LABELS
 from polytheme.output.accuracy import reliability_record
 from polytheme.output.pieces import json_pieces
-from polytheme.reading.table import Table, cell_text
-from polytheme.result.frames import added_names
-from polytheme.safe import inert
 
 Record = dict[str, Any]
 
@@ -39,6 +35,9 @@ def _rows(study: Study) -> Iterator[Record]:
             "status": result.status[row],
             "evidence": evidence,
         }
+        if study.opinions:
+            judged = result.sentiment(row).items()
+            record["sentiment"] = [{"theme": id, **found._asdict()} for id, found in judged]
         if nets:
             record["nets"] = [net.name for net in nets if any(id in net.themes for id in labels)]
         if study.sources:
@@ -61,7 +60,8 @@ def _extras(study: Study) -> Iterator[tuple[str, object]]:
         yield "breakdowns", [_breakdown(study, breakdown) for breakdown in study.breakdowns]
     if study.rating:
         compared = [_comparison(study, comparison) for comparison in study.rating.comparisons]
-        yield "score", {**study.rating._asdict(), "comparisons": compared}
+        drivers = [_driver(driver) for driver in study.rating.drivers]
+        yield "score", {**study.rating._asdict(), "comparisons": compared, "drivers": drivers}
     if study.earlier:
         yield "moved", [_comparison(study, move) for move in study.moves]
     if study.earlier or study.new:
@@ -86,7 +86,24 @@ def _overall(study: Study, subject: Subject) -> Record:
         **weighted,
         **corrected,
         **_interval(subject.share),
+        **({"sentiment": _tones(study.opinions[subject])} if study.opinions else {}),
     }
+
+
+def _tones(opinion: Opinion) -> Record:
+    counts = {label: getattr(opinion, label) for label in LABELS}
+    return counts | _sides(opinion.praise, opinion.complaints)
+
+
+def _sides(*shares: Share) -> Record:
+    figures = ({"count": s.mentions, "share": round(s.value, 4), **_interval(s)} for s in shares)
+    return dict(zip(("praise", "complaints"), figures, strict=False))
+
+
+def _driver(driver: Driver) -> Record:
+    effect, low, high, cost = (round(figure, 4) for figure in driver[2:])
+    figures = {"effect": effect, "interval": [low, high], "cost": cost}
+    return {**_subject(driver.subject), "complaints": driver.complaints, **figures}
 
 
 def _interval(share: Share) -> Record:
@@ -99,16 +116,18 @@ def _subject(subject: Subject) -> Record:
 
 def _breakdown(study: Study, breakdown: Breakdown) -> Record:
     segments = []
-    for name, base, effective, shares in breakdown.segments:
+    for name, base, effective, shares, *sides in breakdown.segments:
         listed = [
             {**_subject(subject), "count": share.mentions, "share": round(share.value, 4)}
             | _interval(share)
-            for subject, share in zip(study.subjects, shares, strict=True)
+            | _sides(*(side[n] for side in sides if side))
+            for n, (subject, share) in enumerate(zip(study.subjects, shares, strict=True))
         ]
         segments.append(
             {"name": name, "base": base, "effective": round(effective, 1), "shares": listed}
         )
-    return {**breakdown._asdict(), "segments": segments}
+    about = {"missing": breakdown.missing, "period": breakdown.period}
+    return {"column": breakdown.column, "segments": segments, **about}
 
 
 def _comparison(study: Study, comparison: Comparison) -> Record:
@@ -126,31 +145,3 @@ def _comparison(study: Study, comparison: Comparison) -> Record:
         "p": gap.p,
         "significant": bool(study.verdict(kind, subject, column, part)),
     }
-
-
-def coded_header(table: Table, study: Study) -> list[str]:
-    """Return the table's columns, then "status", "themes", the themes and the nets."""
-    wanted = ["status", "themes", *(subject.name for subject in study.subjects)]
-    return [*table.columns, *added_names(table.columns, wanted)]
-
-
-def coded_rows(table: Table, study: Study) -> Iterator[tuple[list[object], list[int]]]:
-    """Yield each row's input cells with its status and themes, and 0 or 1 per theme and net."""
-    result, subjects = study.result, study.subjects
-    names = {theme.id: theme.name for theme in result.themes}
-    places = {id: [n for n, subject in enumerate(subjects) if id in subject.themes] for id in names}
-    for cells, status, labels in zip(table.rows(), result.status, result.labels, strict=True):
-        flags = [0] * len(subjects)
-        for place in (place for id in labels for place in places[id]):
-            flags[place] = 1
-        yield [*cells, status, "; ".join(names[id] for id in labels)], flags
-
-
-def write_coded(path: Path, table: Table, study: Study) -> None:
-    """Write every input row and column, then its status, its themes, and 0 or 1 for each."""
-    # Excel reads UTF-8 only after a byte order mark.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(inert, coded_header(table, study)))
-        for cells, flags in coded_rows(table, study):
-            writer.writerow([*(inert(cell_text(cell)) for cell in cells), *flags])

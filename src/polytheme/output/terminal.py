@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
+from typing import NamedTuple
 
 from polytheme.findings import Study, wording
-from polytheme.findings.outcomes import Comparison
+from polytheme.findings.outcomes import Comparison, Opinion
 from polytheme.model.codeframe import Codeframe
-from polytheme.model.theme import Theme
+from polytheme.model.theme import Net, Theme
 from polytheme.plurals import plural
 from polytheme.safe import printable
 
@@ -15,8 +16,18 @@ UNMEASURED = (
     "Accuracy on these rows is unmeasured. To measure it, apply the model to a random sample of "
     "them on one machine, with --check 100."
 )
-# A row of the listing holds a name, an id (None for a net), theme ids, a count and a share.
-_Row = tuple[str, int | None, tuple[int, ...], int, float]
+_MOST_OPINIONS = 3
+
+
+class _Row(NamedTuple):
+    """A line of the listing."""
+
+    name: str
+    id: int | None  # None for a net
+    rows: int
+    share: float
+    in_net: bool
+    opinion: Opinion | None = None
 
 
 def listing(study: Study, width: int) -> str:
@@ -25,14 +36,19 @@ def listing(study: Study, width: int) -> str:
     others = {f"{study.noun.title()}s with no theme": uncoded, **wording.left_out(study)}
     moved = [finding for finding in study.headlines if finding.kind == "wave"]
     found = [finding for finding in study.headlines if finding.kind != "wave"]
-    rows = [(s.name, s.id, s.themes, s.rows, s.share.value) for s in study.subjects]
+    rows = [
+        _Row(s.name, s.id, s.rows, s.share.value, s is not top, study.opinions.get(s))
+        for top, members in study.outline
+        for s in (top, *members)
+    ]
     blocks = [
         [_headline(study), *_wrapped(wording.weights_note(study), width)],
         _themes(rows, study.result.themes, study.result.answers, width),
         [f"{words}: {count:,}" for words, count in others.items() if count],
+        _to_fix(study, width),
         _findings("Findings", study, found, width),
         _findings("What moved", study, moved, width),
-        ["No theme moved by more than chance would give."] * bool(study.moves and not moved),
+        _wrapped(wording.wave_note(study), width),
         _new(study, width),
         _wrapped(wording.tests_note(study), width),
         _wrapped(wording.accuracy_note(study), width),
@@ -42,18 +58,18 @@ def listing(study: Study, width: int) -> str:
 
 def model_listing(codeframe: Codeframe, width: int) -> str:
     """List a model's themes with their stored counts, for when the coded rows are not in memory."""
-    answers = codeframe.answers or 0
-    rows = [(t.name, t.id, (t.id,), t.count, t.count / max(answers, 1)) for t in codeframe.themes]
-    title = f"{plural(len(rows), 'theme')} in {plural(answers, 'answer')}. Shares are of all."
-    return "\n".join(
-        [
-            title,
-            "",
-            *_themes(rows, codeframe.themes, answers, width),
-            "",
-            *_wrapped(UNMEASURED, width),
-        ]
-    )
+    answers, parents, rows = codeframe.answers or 0, dict(codeframe.parents), []
+
+    def row(item: Theme | Net) -> _Row:
+        id = item.id if isinstance(item, Theme) else None
+        return _Row(item.name, id, item.count, item.count / max(answers, 1), id in parents)
+
+    for net in codeframe.nets:
+        rows += [row(net), *(row(theme) for theme in codeframe.themes if theme.id in net.themes)]
+    rows += [row(theme) for theme in codeframe.themes if theme.id not in parents]
+    title = f"{plural(len(codeframe.themes), 'theme')} in {plural(answers, 'answer')}. Shares are of all."
+    lines = _themes(rows, codeframe.themes, answers, width)
+    return "\n".join([title, "", *lines, "", *_wrapped(UNMEASURED, width)])
 
 
 def _headline(study: Study) -> str:
@@ -67,19 +83,30 @@ def _headline(study: Study) -> str:
 
 
 def _themes(
-    rows: Sequence[_Row], quoted: Sequence[Theme], answers: int, width: int
+    rows: Sequence[_Row], themes: Sequence[Theme], answers: int, width: int
 ) -> Iterator[str]:
-    digits = max(len(f"{answers:,}"), len("count"))
+    digits, by_id = max(len(f"{answers:,}"), len("count")), {theme.id: theme for theme in themes}
     if rows:
-        yield f" id  {'count':>{digits}}   share  theme"
-    examples = {theme.id: theme.examples for theme in quoted}
-    for name, id, themes, count, share in rows:
-        figures = f"{'net' if id is None else id:3}  {count:{digits},}  {share:6.1%}"
-        if id is None:
-            yield f"{figures}  {printable(name)} (any of {', '.join(map(str, themes)) or 'none'})"
-        else:
-            yield f"{figures}  {printable(name)}"
-            yield from _quote(examples[id], digits + 15, width)
+        yield f" id  {'count':>{digits}}   share  {'praise  complaints  ' * bool(rows[0].opinion)}theme"
+    for name, id, count, share, in_net, opinion in rows:
+        figures = f"{'net' if id is None else id:3}  {count:{digits},}  {share:6.1%}  "
+        if opinion:
+            praise, complaints = opinion.positive + opinion.mixed, opinion.negative + opinion.mixed
+            figures += f"{praise:6,}  {complaints:10,}  "
+        if id is not None and by_id[id].general and not in_net:
+            yield ""
+        yield f"{figures}{'  ' * in_net}{printable(name)}"
+        if id is not None:
+            yield from _quote(by_id[id].examples, len(figures) + 2 * in_net, width)
+
+
+def _to_fix(study: Study, width: int) -> Iterator[str]:
+    if study.to_fix:
+        yield "What to fix first"
+    for subject, driver in study.to_fix[:_MOST_OPINIONS]:
+        figures = [wording.side_support(study, study.opinions[subject].complaints, "complain")]
+        figures += [wording.driver_support(study, driver)] if driver else []
+        yield from _wrapped(f"{subject.name}: {'; '.join(figures)}.", width, 2)
 
 
 def _findings(title: str, study: Study, found: Sequence[Comparison], width: int) -> Iterator[str]:

@@ -11,6 +11,7 @@ from polytheme.choices import MOST_THEMES
 from polytheme.errors import InputError
 from polytheme.reading import files
 from polytheme.reading.table import fold
+from polytheme.reading.tone_words import read_limit
 from polytheme.reading.values import read_rows
 from polytheme.safe import as_typed
 
@@ -25,6 +26,7 @@ _HEADINGS = {
     "counter_examples": re.compile(r"(?:counter|non|negative)[ _-]?examples?(?:[ _]?\d+)?"),
     "always": re.compile("always(?:[ _]words?)?"),
     "never": re.compile("never(?:[ _]words?)?"),
+    "tone": re.compile("tone|sentiment"),
 }
 _ACTION = re.compile(
     r"(keep|drop|delete|remove|split|merge)(?: (?:into|in|with))?(?: ?(\d{1,9})| (.+))?"
@@ -43,12 +45,15 @@ class Entry(NamedTuple):
     id: int | None = None
     parent: str | None = None  # "" for none
     action: str = "keep"  # or "drop", "split" or "merge"
-    number: int | str | None = None  # the parts to split into, or the id or name to merge into
+    number: int | str | None = (
+        None  # the parts or "tone" to split into, or the id or name to merge into
+    )
     description: str | None = None
     counter_examples: tuple[str, ...] | None = None
     always: tuple[str, ...] | None = None
     never: tuple[str, ...] | None = None
     exported: bool = False  # whether its table has the columns of one that Polytheme wrote
+    tone: str | None = None  # one of `TONE_LIMITS`, "any", or "" for a blank cell
 
 
 class Frame(Protocol):
@@ -164,10 +169,12 @@ def _entry(header: Sequence[str], name: str, cells: Sequence[str], source: str) 
     title = dict(pairs)[name]
     id, action = ("".join(by_role[role][:1]) for role in ("id", "action"))
     number, verb = _ID.fullmatch(id), _ACTION.fullmatch(fold(action) or "keep")
-    if not verb or (verb[3] if verb[1] != "merge" else verb[2] is verb[3] is None):
+    by_tone = verb and verb[1] == "split" and verb[3] in ("by tone", "by sentiment")
+    if not verb or (verb[3] and not by_tone if verb[1] != "merge" else verb[2] is verb[3] is None):
         raise InputError(
             f"The action of {title!r} in {source} is {action!r}. "
-            'Write "drop", "split", "split 3", or "merge into" and an id or name, or nothing.'
+            'Write "drop", "split", "split 3", "split by tone", or "merge into" and an id or '
+            "name, or nothing."
         )
     if id and not number:
         raise InputError(
@@ -178,7 +185,10 @@ def _entry(header: Sequence[str], name: str, cells: Sequence[str], source: str) 
         id=int(number[1]) if number else None,
         parent=" ".join(by_role["parent"][0].split()) if by_role["parent"] else None,
         action="drop" if verb[1] in ("delete", "remove") else verb[1],
-        number=int(verb[2]) if verb[2] else verb[3],
+        number="tone" if by_tone else int(verb[2]) if verb[2] else verb[3],
+        tone=read_limit(by_role["tone"][0], f"The tone of {title!r} in {source}")
+        if by_role["tone"]
+        else None,
         description=" ".join(" ".join(by_role["description"]).split())
         if by_role["description"]
         else None,

@@ -77,7 +77,7 @@ def read_grid(path: Path, wanted: Sequence[str]) -> list[list[str]]:
     if kind in _DELIMITED:
         return [record.texts for record in read_records(as_text(data, source), wanted)]
     if kind == ".txt":
-        return [[line] for line in read_lines(data, source)]
+        return [[line] for line in read_lines(data, source).values()]
     raise InputError(f"{path} is not CSV, a workbook or a list in a .txt file. Save it as one.")
 
 
@@ -100,6 +100,7 @@ def read_paragraphs(data: bytes, kind: str, source: str, notices: list[str]) -> 
     return (read_html if kind in _HTML else read_markdown)(text, source)
 
 
-def read_lines(data: bytes, source: str) -> list[str]:
-    """Return the lines that hold something."""
-    return [line.rstrip("\r\n") for line in as_text(data, source).lines() if line.strip()]
+def read_lines(data: bytes, source: str) -> dict[int, str]:
+    """Return the lines that hold something, by their numbers."""
+    lines = enumerate(as_text(data, source).lines(), 1)
+    return {number: line.rstrip("\r\n") for number, line in lines if line.strip()}

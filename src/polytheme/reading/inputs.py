@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from polytheme.errors import InputError
 from polytheme.plurals import plural
@@ -19,24 +21,53 @@ from polytheme.reading.table import Table, listed
 _STDIN = "stdin"
 
 
+class Origin(NamedTuple):
+    """A file or a sheet that some rows came from."""
+
+    path: str
+    sheet: str  # "" unless several were read
+    numbers: Sequence[int] | None  # of its rows; None for a whole document
+
+
 @dataclass(frozen=True)
 class Input:
     """All inputs as one table."""
 
     table: Table
     questions: list[int]  # the places of the columns to analyse
-    # each file and its row count, or None for a whole document
-    origins: list[tuple[str, int | None]]
+    origins: list[Origin]
     notices: list[str]
 
     @property
     def sources(self) -> list[str]:
-        """Each row's "path" if it is a whole document, or else "path:N"."""
+        """Each row's "path" if it is a whole document, or else "path:N" with its row or line."""
         return [
-            source if rows is None else f"{source}:{n + 1}"
-            for source, rows in self.origins
-            for n in range(1 if rows is None else rows)
+            ":".join(filter(None, (path, sheet, number)))
+            for path, sheet, numbers in self.origins
+            for number in ([""] if numbers is None else map(str, numbers))
         ]
+
+    @property
+    def record_ids(self) -> list[str]:
+        """The same, but counting records from 1. Saved indexes hold these."""
+        files = (([*sheets], path) for path, sheets in groupby(self.origins, lambda o: o.path))
+        return [
+            f"{path}:{n + 1}" if sheets[0].numbers is not None else path
+            for sheets, path in files
+            for n in range(sum(len(sheet.numbers or [1]) for sheet in sheets))
+        ]
+
+    @property
+    def rows(self) -> Sequence[int | str]:
+        """Each row's number if all come from one table, and else its file's name with that."""
+        (_, _, numbers), *others = self.origins
+        return numbers if numbers and not others else [Path(s).name for s in self.sources]
+
+    @property
+    def name(self) -> str:
+        """The files' names, without their folders."""
+        first, *others = dict.fromkeys(Path(origin.path).name for origin in self.origins)
+        return f"{first} and {plural(len(others), 'other file')}" if others else first
 
 
 def read_input(
@@ -74,7 +105,7 @@ class _Reader:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.parts: list[Part] = []
-        self.origins: list[tuple[str, int | None]] = []
+        self.origins: list[Origin] = []
         self.notices: list[str] = []
 
     def add_stdin(self, whole: bool) -> None:
@@ -101,8 +132,9 @@ class _Reader:
             self._add_tables(data, kind, source)
             return
         if kind == ".txt" and not whole:
-            rows = Packed([line] for line in files.read_lines(data, source))
-            table = Table(source, [next(iter(self.request.text), "text")], rows)
+            lines = files.read_lines(data, source)
+            rows = Packed([line] for line in lines.values())
+            table = Table(source, [next(iter(self.request.text), "text")], rows, numbers=[*lines])
         else:
             texts = files.read_paragraphs(data, kind, source, self.notices)
             rows = Packed([source, text] for text in (["\n\n".join(texts)] if whole else texts))
@@ -113,9 +145,9 @@ class _Reader:
         part = Part(table, [len(table.columns) - 1])
         if whole:
             self.parts.append(part)
-            self.origins.append((source, None))
+            self.origins.append(Origin(source, "", None))
         else:
-            self._add_records(part, source, [])
+            self._add_records(part, [Origin(source, "", table.row_numbers)], [])
 
     def _add_tables(self, data: bytes, kind: str, source: str) -> None:
         tables = files.read_tables(data, kind, source, self.request.names, self.request.sheet)
@@ -130,12 +162,13 @@ class _Reader:
         if passed:
             columns = listed([table.columns[place] for place in passed])
             notes.append(f"{title}: did not analyse {columns}. Choose columns with --text.")
-        self._add_records(Part(table, questions), source, notes)
+        origins = [Origin(source, n * (len(names) > 1), tables[n].row_numbers) for n in names]
+        self._add_records(Part(table, questions), [o for o in origins if o.numbers], notes)
 
-    def _add_records(self, part: Part, source: str, notes: Sequence[str]) -> None:
+    def _add_records(self, part: Part, origins: Sequence[Origin], notes: Sequence[str]) -> None:
         table, questions = part
         self.parts.append(part)
-        self.origins.append((source, table.size))
+        self.origins += origins
         columns = ", ".join(_title(table, place) for place in questions)
         chosen = f"{plural(table.size, 'row')}, column{'s' * (len(questions) > 1)} {columns}"
         self.notices += [f"{table.source}: {chosen}", *notes]

@@ -27,11 +27,17 @@ class Table:
     cells: Packed
     described: Mapping[int, About] = field(default_factory=dict)
     notes: Sequence[str] = ()  # what the reader left out
+    numbers: Sequence[int] = ()  # each row's number in its file, where that is not 1, 2, 3 ...
 
     @property
     def size(self) -> int:
         """The number of rows."""
         return len(self.cells)
+
+    @property
+    def row_numbers(self) -> Sequence[int]:
+        """Each row's number, as a spreadsheet or an editor shows it."""
+        return self.numbers or range(1, self.size + 1)
 
     def rows(self) -> Iterator[Sequence[object]]:
         """Yield each row's cells."""

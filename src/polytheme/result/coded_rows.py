@@ -17,11 +17,20 @@ from polytheme.fitting.corpus import LocalCorpus
 from polytheme.model.codeframe import Codeframe, ThemeKey
 from polytheme.model.coding import Coding
 from polytheme.model.theme import Net, Theme, count_rows
+from polytheme.model.tones import LABELS
 from polytheme.progress import Progress, silent
 from polytheme.reading.values import Rows
 from polytheme.result.checking import by_doubt, checked_keys, first_unchecked, random_order
 from polytheme.result.frames import to_frame
 from polytheme.result.run_quotes import run_quotes
+from polytheme.result.sentiments import (
+    Mentions,
+    Sentiment,
+    count_opinions,
+    find_mentions,
+    sentiment_heading,
+    worth_showing,
+)
 from polytheme.result.theme_summaries import SUMMARY_WORDS, summarise_themes
 
 Status = Literal["coded", "uncoded", "non-answer", "blank"]
@@ -102,7 +111,7 @@ class CodedRows:
         distinct = [shared.setdefault(same, same) for same in labels]
         return tuple(distinct[text] for text in self.rows.places.tolist())
 
-    @property
+    @cached_property
     def _ids(self) -> Ints:
         return np.array([theme.id for theme in self.codeframe.themes], np.int64)
 
@@ -143,6 +152,43 @@ class CodedRows:
         edges = np.searchsorted(texts, np.arange(coding.texts.shape[0] + 1))
         return edges, items[np.lexsort((starts, ids, -cells.data, texts))]
 
+    def sentiment(self, row: int) -> dict[int, Sentiment]:
+        """Return how a row speaks of each of its themes, by id.
+
+        It is empty for documents and for other languages than English, where nothing is guessed.
+        """
+        if not self.codeframe.coder.reads_tone:
+            return {}
+        (edges, themes, labels, scores), text = self.mentions, self.rows.places[row]
+        cells = slice(*edges[text : text + 2])
+        judged = zip(labels[cells].tolist(), scores[cells].tolist(), strict=True)
+        found = {
+            id: Sentiment._make((LABELS[label], score))
+            for id, (label, score) in zip(self._ids[themes[cells]].tolist(), judged, strict=True)
+        }
+        return {id: found[id] for id in self.labels[row]}
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        """The sentiment of every label of the distinct texts."""
+        return find_mentions(self.codeframe, self.rows.distinct, self.coding)
+
+    @cached_property
+    def has_sentiment(self) -> bool:
+        """Whether outputs show sentiment: the texts are English answers, and not mostly neutral."""
+        return worth_showing(*count_opinions(self.mentions, self.rows.copies))
+
+    def sentiment_columns(self) -> list[tuple[str, list[str | None]]]:
+        """Return a heading for each theme, and each row's sentiment on it or else None."""
+        table, words = self.mentions.table(len(self._ids)).tocsc(), np.array([None, *LABELS])
+        return [
+            (
+                sentiment_heading(theme.name),
+                words[table[:, [n]].toarray()[self.rows.places, 0]].tolist(),
+            )
+            for n, theme in enumerate(self.codeframe.themes)
+        ]
+
     def summary(self, id: ThemeKey, words: int = SUMMARY_WORDS) -> str:
         """Return a theme's short summary, in sentences of the rows that have it."""
         return self._summaries([self.codeframe.place(id)], words)[0]
@@ -153,9 +199,7 @@ class CodedRows:
         return {theme.id: summary for theme, summary in zip(self.themes, texts, strict=True)}
 
     def _summaries(self, columns: Sequence[int], words: int) -> list[str]:
-        return summarise_themes(
-            self.rows, self.coding, columns, words, self.codeframe.coder.encoder
-        )
+        return summarise_themes(self.rows, self.coding, columns, words, self.codeframe.coder)
 
     def to_check(self, count: int = 100, theme: ThemeKey | None = None) -> list[int]:
         """Return the rows to check next: a random sample, or a theme's most doubtful answers.
@@ -180,10 +224,15 @@ class CodedRows:
         return list(zip((group.name for group in groups), values, strict=True))
 
     def to_frame(self, data: Any = None) -> Any:
-        """Return `data`, or else the texts' column, with status, themes and 0 or 1 per theme."""
+        """Return `data`, or else the texts' column, with status, themes, flags and sentiment."""
         names = {theme.id: theme.name for theme in self.themes}
         listed = ["; ".join(names[id] for id in labels) for labels in self.labels]
-        columns = [("status", list(self.status)), ("themes", listed), *self.flags()]
+        columns: list[tuple[str, Any]] = [
+            ("status", list(self.status)),
+            ("themes", listed),
+            *self.flags(),
+        ]
+        columns += self.sentiment_columns() if self.has_sentiment else []
         return to_frame(self.rows.column if data is None else data, self.texts, columns)
 
     def refitted(self) -> Self:

@@ -1,17 +1,22 @@
 """Each theme's short summary."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from polytheme.encoding.encoder import Encoder
+from polytheme.cleaning.boilerplate import Cleaner
+from polytheme.cleaning.cuts import OwnWords
 from polytheme.language.analysis import analyse
 from polytheme.language.masking import mask
 from polytheme.language.sentences import clean
 from polytheme.language.whole_sentences import whole_sentences
+from polytheme.model.coder import Coder
 from polytheme.model.coding import Coding
+from polytheme.model.tones import tone_of
 from polytheme.progress import silent
 from polytheme.reading.values import Rows
 from polytheme.selection.cover import Pool, cover, join, make_budget
@@ -26,28 +31,35 @@ _AROUND = 1200
 
 
 def summarise_themes(
-    rows: Rows, coding: Coding, columns: Sequence[int], words: int, encoder: Encoder
+    rows: Rows, coding: Coding, columns: Sequence[int], words: int, coder: Coder
 ) -> list[str]:
     """Summarise the themes in `columns`, each from the sentences that show it most surely."""
     budget, evidence, copies = make_budget(words, _SENTENCES), coding.evidence.tocsc(), rows.copies
     size = int(np.clip(_READ_IN_ALL / max(evidence.shape[1], 1), *_READ_EACH))
-    labels = np.diff(coding.evidence.indptr)
+    labels, tones = np.diff(coding.evidence.indptr), tone_of(coding.tones)
     crowded = np.bincount(coding.owners, labels, len(copies))[coding.owners] > 1
-    summaries = []
+    # A summary quotes people, so their spelling stays.
+    summaries, own_words = [], cache(Cleaner(coder.cleaner.stock_phrases).own_words)
     for column in columns:
         cells = slice(*evidence.indptr[column : column + 2])
         # A statement ranks last if its answer has more than one piece of evidence, because its
         # sentence could bring other themes into this summary.
         scores = evidence.data[cells] - crowded[evidence.indices[cells]]
-        best = np.argsort(-scores, kind="stable")[: max(len(scores) // 2, size)]
-        surest = np.sort(evidence.indices[cells][best])
-        said = Counter[str]()
+        spans = evidence.indices[cells][np.argsort(-scores, kind="stable")]
+        # Each tone keeps its share of the statements that are read.
+        by_tone = [spans[tones[spans] == tone] for tone in range(3)]
+        kept = max(0.5, size / max(len(spans), 1))
+        surest = np.concatenate([np.sort(some[: math.ceil(kept * len(some))]) for some in by_tone])
+        said, sides = Counter[str](), {}
         for statement in surest[:: max(-(-len(surest) // size), 1)].tolist():
             owner, (start, _) = int(coding.owners[statement]), coding.spans[statement].tolist()
-            said[_sentence_at(rows.distinct[owner], start)] += int(copies[owner])
-        analysis = analyse(sorted(said), encoder, silent, every_sentence=True)
+            sentence = _sentence_at(own_words(rows.distinct[owner]), start)
+            said[sentence] += int(copies[owner])
+            sides[sentence] = tones[statement]
+        analysis = analyse(sorted(said), coder.encoder, silent, every_sentence=True)
         favour = np.sqrt([said[text] for text in analysis.texts])
-        pool = Pool(analysis, csr_array(np.eye(len(said))), csr_array((len(said), 0)), favour)
+        voices, themes = csr_array(np.eye(len(said))), csr_array((len(said), 0))
+        pool = Pool(analysis, voices, themes, favour, np.eye(3)[[sides[t] for t in analysis.texts]])
         chosen = [analysis.texts[row] for row in cover(pool, budget)]
         if not chosen and analysis.sentences:
             row, start, end = best_statement(pool, budget)
@@ -56,9 +68,10 @@ def summarise_themes(
     return summaries
 
 
-def _sentence_at(text: str, place: int) -> str:
-    """Return the sentence around a place, masked and on one line."""
+def _sentence_at(words: OwnWords, start: int) -> str:
+    """Return the sentence around a place in the source, masked and on one line."""
+    text, place = words.text, words.in_text(start)
     offset = max(place - _AROUND, 0)
     near = mask(clean(text[offset : place + _AROUND]))
-    first, last = next(span for span in whole_sentences(near) if span[1] > place - offset)
+    first, last = next((s for s in whole_sentences(near) if s[1] > place - offset), (0, 0))
     return " ".join(near[first:last].split()).strip("/\\| ")

@@ -20,13 +20,15 @@ def new_themes(result: CodedRows) -> list[Theme]:
     texts, settings = sorted(uncoded), Settings()
     copies = np.array([uncoded[text] for text in texts], np.int64)
     # Without the model's layers, only the new clusters are scored.
-    coder = replace(result.codeframe.coder, layers=(), corrections={}, steps=(), word_rules=())
+    coder = replace(
+        result.codeframe.coder, layers=(), corrections={}, steps=(), word_rules=(), tone_limits=()
+    )
     sample = draw_sample(coder, texts, copies, settings)
     coder = cluster_uncoded(coder, sample, result.answers, settings)
     scored = sample.scored(coder)
-    if not (found := describe_clusters(scored, 0, result.codeframe.names)):
+    if not (found := describe_clusters(scored, 0, result.codeframe.names).themes):
         return []
-    coding = scored.coding if sample.segments.texts == texts else coder.code(texts)
+    coding = scored.coding if sample.segments.sources == texts else coder.code(texts)
     counts = ((coding.texts >= coder.rule.threshold).T @ copies).tolist()
     themes = [replace(theme, count=counts[column]) for column, theme in found.items()]
     return sorted(

@@ -20,10 +20,12 @@ class AnswerSegmenter:
     noun: ClassVar[str] = "answer"
     space: ClassVar[Space] = Segments.space
     by: str | None = None
+    focused: bool = False  # whether statements are compared in the subject space
 
     def segment(self, texts: Sequence[str], encoder: Encoder, progress: Progress) -> Segments:
         """Parse and encode texts."""
         analysis = analyse(texts, encoder, progress)
         if self.by is None:
-            return Statements.of(analysis, encoder)
+            statements = Statements.of(analysis, encoder)
+            return statements.in_subject_space() if self.focused else statements
         return aspect_words(analysis, self.by, encoder)

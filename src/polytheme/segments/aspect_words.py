@@ -1,6 +1,6 @@
 """Texts as the words of one aspect: their objects, their properties or their behaviours."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from polytheme.language.word_runs import Phrase
 from polytheme.segments.base import Segments
 from polytheme.segments.excerpts import Excerpts
 from polytheme.settings import Settings
+from polytheme.subjects.catalogue import Fit, Usage
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,10 @@ class AspectWords(Segments):
 
     analysis: Analysis  # has a copy of each word's statement, with the word's span and vector
     lemmas: Sequence[str]
+
+    @property
+    def tones(self) -> Floats:
+        return self.analysis.tones
 
     def points(self, copies: Ints, settings: Settings) -> Points:
         rows = np.flatnonzero(self.vectors.any(axis=1))
@@ -34,7 +39,15 @@ class AspectWords(Segments):
         return np.zeros(len(self.texts), bool)
 
     def excerpts(self, evidence: csc_array, copies: Ints, labels: Ints) -> Excerpts:
-        return _WordExcerpts(self.analysis, self.encoder, evidence, copies, labels, self.lemmas)
+        return _WordExcerpts(
+            self.analysis,
+            self.encoder,
+            evidence,
+            copies,
+            labels,
+            self.lemmas,
+            own_words=self.own_words,
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +63,12 @@ class _WordExcerpts(Excerpts):
     def lemmas(self, statement: int) -> frozenset[str]:
         return frozenset([self.words[statement]])
 
-    def encode(self, names: Sequence[str]) -> Floats:
-        return self.encoder.encode_words(names)
+    def encode(self, names: Collection[str]) -> dict[str, Floats]:
+        return dict(zip(sorted(names), self.encoder.encode_words(sorted(names)), strict=True))
+
+    def subjects(self, centres: Floats, usages: Sequence[Usage]) -> list[list[Fit]]:
+        # Such a theme is a set of words, and only one of those can name it.
+        return [[] for _ in usages]
 
 
 def aspect_words(analysis: Analysis, aspect: str, encoder: Encoder) -> AspectWords:
@@ -79,6 +96,8 @@ def aspect_words(analysis: Analysis, aspect: str, encoder: Encoder) -> AspectWor
         owner=analysis.owner[rows],
         sentence=analysis.sentence[rows],
         words=analysis.words[rows],
+        kinds=analysis.kinds[rows],
+        tones=analysis.tones[rows],
         span=np.array(spans, np.int64).reshape(-1, 2),
         vectors=vectors[[place[lemma] for lemma in lemmas]],
     )

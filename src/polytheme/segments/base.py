@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from polytheme.arrays import Bools, Floats, Ints
+from polytheme.cleaning.cuts import OwnWords
 from polytheme.clustering.points import STATEMENT_SPACE, Points
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.vocabulary import Use, Vocabulary
@@ -20,14 +21,33 @@ from polytheme.settings import Settings
 class Segments(ABC):
     """The segments of some texts, in text order. A text that says nothing has none."""
 
-    texts: Sequence[str]
+    texts: Sequence[str]  # without their boilerplate
     owner: Ints  # each segment's text
     span: Ints  # each segment's (start, end) in its text
     vectors: Floats  # one for each segment
     text_vectors: Floats  # one for each text
     encoder: Encoder
+    own_words: Sequence[OwnWords] = field(default=(), kw_only=True)  # if the texts were cleaned
 
     space = STATEMENT_SPACE
+
+    @property
+    def sources(self) -> Sequence[str]:
+        """The untouched texts."""
+        return [words.source for words in self.own_words] or self.texts
+
+    @property
+    def tones(self) -> Floats | None:
+        """Each segment's probabilities of the three tones, or None where they cannot be told."""
+        return None
+
+    def in_source(self, owners: Ints, spans: Ints) -> Ints:
+        """Turn offsets in some of the texts into offsets in their sources."""
+        moved = spans.copy()
+        for row, owner in enumerate(owners.tolist() if self.own_words else ()):
+            if (words := self.own_words[owner]).origins is not None:
+                moved[row] = words.in_source(*spans[row].tolist())
+        return moved
 
     @property
     def answered(self) -> Ints:

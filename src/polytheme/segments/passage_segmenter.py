@@ -39,6 +39,7 @@ class PassageSegmenter:
 
     noun: ClassVar[str] = "document"
     space: ClassVar[Space] = Passages.space
+    focused: ClassVar[bool] = False
 
     lexicon: Lexicon
     reach: float  # of n characters, the encoder reads the best reach * sqrt(n)

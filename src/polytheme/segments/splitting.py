@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from polytheme.arrays import Bools, Floats, Ints
+from polytheme.arrays import Bools, Floats, Ints, distinct_rows, group_sums
 from polytheme.clustering.graph import centre, nearest, neighbour_count
-from polytheme.clustering.points import Points
+from polytheme.clustering.points import Points, Space
 from polytheme.language.analysis import Analysis
 from polytheme.settings import Settings
+from polytheme.subjects.subject_space import without_subject
 
 # A text of more tokens than this is never taken as a whole.
 LONG_TEXT = 80
 
 
-def choose_points(analysis: Analysis, copies: Ints, settings: Settings) -> Points:
+def choose_points(analysis: Analysis, copies: Ints, space: Space, settings: Settings) -> Points:
     """Return one point for each text that stays whole, and one for each statement of the rest."""
     sizes = np.bincount(analysis.owner, minlength=len(copies))
     long = analysis.text_tokens > LONG_TEXT
@@ -20,10 +21,16 @@ def choose_points(analysis: Analysis, copies: Ints, settings: Settings) -> Point
     whole = np.flatnonzero((sizes > 0) & ~split)
     parts = np.random.default_rng(settings.seed).permutation(np.flatnonzero(split[analysis.owner]))
     parts = parts[: settings.sample_sizes[1]]
+    kinds, lengths = without_subject(analysis), np.diff(analysis.words).ravel()
+    shares = lengths / np.bincount(analysis.owner, lengths)[analysis.owner]
     return Points(
         np.vstack([analysis.text_vectors[whole], analysis.vectors[parts]]),
         np.concatenate([-1 - whole, analysis.sentence[parts]]).astype(np.int32),
         np.concatenate([copies[whole], copies[analysis.owner[parts]]]),
+        space,
+        kinds=np.vstack(
+            [group_sums(kinds, analysis.owner, shares, len(copies))[whole], kinds[parts]]
+        ),
     )
 
 
@@ -35,16 +42,16 @@ def _splits_well(analysis: Analysis, corpus: Bools, candidates: Bools, settings:
     """
     if not candidates.any():
         return candidates
-    others = np.flatnonzero(corpus).astype(np.int32)
+    # Texts that differ only in what was set aside are one text here.
+    first, twins = distinct_rows(analysis.text_vectors)
+    others = first[corpus[first]]
     others = others[:: 1 + len(others) // settings.small_sizes[-1]]
     plain = analysis.text_vectors[others]
     centred = centre(plain, plain)
     count = min(neighbour_count(len(others)), 10)
 
     def density(vectors: Floats, owners: Ints) -> Floats:
-        _, cosines = nearest(
-            centre(vectors, plain), centred, count, owners.astype(np.int32), others
-        )
+        _, cosines = nearest(centre(vectors, plain), centred, count, twins[owners], twins[others])
         sizes = np.maximum(np.bincount(owners, minlength=len(corpus)), 1)
         return np.bincount(owners, cosines.mean(axis=1), len(corpus)) / sizes
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from polytheme.arrays import Floats, unit
+from polytheme.arrays import Bools, Floats, unit
 from polytheme.errors import check_count
 from polytheme.language.analysis import Analysis
 from polytheme.language.keywords import stem
 from polytheme.language.words import CJK, LETTER
+from polytheme.selection.balance import tone_counts, turns
 from polytheme.selection.standing import standing
 
 _IDEOGRAPH = re.compile(f"[{CJK}]")
@@ -46,6 +47,7 @@ class Pool(NamedTuple):
     voices: csr_array  # sources x sentences: a source counts once for each concept that it has
     themes: csr_array  # sentences x themes
     favour: Floats  # a factor on each sentence's worth, from its position or its relevance
+    tones: Floats  # sentences x the three tones
 
     @property
     def centre(self) -> Floats:
@@ -84,28 +86,44 @@ def cover(pool: Pool, budget: Budget) -> list[int]:
     cells, sizes = pool.themes.tocoo(), pool.voices.sum(axis=0) @ pool.themes
     words = concepts == _WORD_WORTH
     halves = words.sum(axis=1) / 2
-    turns, said, nearest = np.zeros(len(sizes)), np.zeros(len(weights)), np.zeros(len(lengths))
-    open_rows, left = vectors.any(axis=1), budget.words
+    given, said, nearest = np.zeros(len(sizes)), np.zeros(len(weights)), np.zeros(len(lengths))
+    open_rows, left = np.asarray(vectors.any(axis=1)), budget.words
     # Very short sentences are ruled out after the first choice. They would be picked only because
     # they fit the last few words of the budget.
     scraps = lengths < min(np.median(lengths) / 4, 4) if len(lengths) else open_rows
+    room = (
+        min(budget.sentences, budget.words / (np.median(lengths) + 1), len(lengths))
+        if len(lengths)
+        else 0
+    )
+    sides = turns(tone_counts(pool.tones, pool.voices.sum(axis=0)), max(int(room), 1))
     chosen: list[int] = []
     while len(chosen) < budget.sentences and (open_rows := open_rows & (lengths <= left)).any():
         # Sentences are shared among themes by the Sainte-Laguë method: a theme's claim is its size,
         # and falls with each sentence that it has already been given.
-        claims, claim = sizes / (1 + 2 * turns), np.zeros(len(lengths))
+        claims, claim = sizes / (1 + 2 * given), np.zeros(len(lengths))
         np.maximum.at(claim, cells.row, cells.data * claims[cells.col] / claims.max(initial=1e-9))
         gains = (concepts @ weights + 1e-6) * merit * (1 - _THEME_SHARE * (1 - claim))
-        best = int(np.where(open_rows, gains, -1).argmax())
+        best = int(np.where(_in_turn(open_rows, pool.tones, chosen, sides), gains, -1).argmax())
         chosen.append(best)
         left -= int(lengths[best])
         weights[concepts[[best]].indices] *= _WORTH_WHEN_SAID
-        turns[cells.col[cells.row == best]] += 1
+        given[cells.col[cells.row == best]] += 1
         said[words[[best]].indices] = 1
         nearest = np.maximum(nearest, vectors @ vectors[best])
         reworded = (nearest >= _REWORDING) & (words @ said >= halves)
         open_rows &= (nearest < REPEAT) & ~reworded & ~scraps
     return chosen
+
+
+def _in_turn(open_rows: Bools, tones: Floats, chosen: list[int], sides: list[int]) -> Bools:
+    """Narrow the choice to the smaller side, if the summary is short of it so far."""
+    due = sides[: len(chosen) + 1]
+    if len({*due}) < 2:
+        return open_rows
+    of_side = tones.argmax(axis=1) == next(side for side in due if side != due[0])
+    behind = of_side[chosen].sum() < len(due) - due.count(due[0])
+    return open_rows & of_side if behind and (open_rows & of_side).any() else open_rows
 
 
 def _concepts(texts: Sequence[str]) -> csr_array:

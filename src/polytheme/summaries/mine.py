@@ -9,9 +9,10 @@ from polytheme.arrays import Bools, Floats, unit
 from polytheme.clustering.graph import centre
 from polytheme.encoding.encoder import Encoder, EncoderChoice
 from polytheme.language.analysis import Analysis, analyse, batches
-from polytheme.language.english import choose_encoder
+from polytheme.language.remarks import GENERAL
 from polytheme.language.sentences import clean
 from polytheme.progress import Progress, silent
+from polytheme.segments.statements import Statements
 from polytheme.settings import Settings
 from polytheme.summaries.collection import FEW, Collection, collect, find_sentence_themes
 from polytheme.summaries.relevance import check_query, document_relevance, sentence_relevance
@@ -21,6 +22,8 @@ from polytheme.summaries.results import Lead, Mined
 _MOST_SENTENCES = 3000
 # the number of themes is this times the square root of the number of sentences
 _THEMES_PER_ROOT = 2.5
+_GENERAL_SHARE = 0.02  # reviews have this many general remarks, and arguments fewer
+_MANY = 12
 # A theme restates the query if the mean cosine between its statements and the query is at least
 # 0.36 and is close to the best theme's. Close means within 0.06, or within 35% of the range over
 # all themes if that is more.
@@ -46,8 +49,8 @@ def mine(
         known: Texts that the user has read. What they say is not reported as new.
     """
     check_query(query)
-    collection, read = collect(documents), collect(known)
-    chosen = choose_encoder(collection.texts, encoder, language)
+    collection, chosen = collect(documents, encoder, language)
+    read, _ = collect(known, encoder, "english" if chosen.english else "other")
     relevance = sentence_relevance(collection, query, chosen, progress)
     found, scores = document_relevance(collection, relevance)
     hits = tuple(zip(found.tolist(), np.round(scores, 3).tolist(), strict=True))
@@ -66,12 +69,16 @@ def _leads(
     query: str, collection: Collection, analysis: Analysis, read: Collection, encoder: Encoder
 ) -> dict[str, tuple[Lead, ...]]:
     asked = encoder.encode([clean(query)])[0]
-    # What is new is often a small point, so these themes are finer than usual.
-    size = len(collection.texts)
-    count = round(_THEMES_PER_ROOT * size**0.5) if size > FEW else None
-    themes, coding = find_sentence_themes(
-        collection, _beyond(analysis, asked), encoder, count, Settings().lightly_smoothed()
-    )
+    size, settings = len(collection.texts), replace(Settings().lightly_smoothed(), least_blur=2)
+    statements = Statements.of(analysis, encoder)
+    if statements.are_feedback(settings) and analysis.kinds[:, GENERAL].mean() >= _GENERAL_SHARE:
+        # Reviews have the subjects that `find_themes` would give them.
+        statements, count, settings = statements.in_subject_space(), None, Settings(least_blur=2)
+    else:
+        # Elsewhere what is new is often a small point, so the themes are finer than usual.
+        statements = Statements.of(_beyond(analysis, asked), encoder)
+        count = round(_THEMES_PER_ROOT * size**0.5) if size > FEW else None
+    themes, coding = find_sentence_themes(collection, statements, count, settings)
     shown = coding.evidence.sign()
     nearness = shown.T @ (analysis.vectors @ asked) / shown.sum(axis=0)
     top, spread = nearness.max(initial=0), np.ptp(nearness) if themes else 0
@@ -79,6 +86,8 @@ def _leads(
     is_known, members = _known(analysis, read, encoder), coding.texts.T.tolil().rows
     groups: dict[str, list[Lead]] = {"related": [], "novel": [], "known": []}
     for theme, rows, near in zip(themes, map(np.array, members), nearness.tolist(), strict=True):
+        if theme.general and near < restating:
+            continue
         if near >= restating:
             group, score = "related", near
         else:
@@ -94,6 +103,8 @@ def _leads(
         examples = tuple(sentence.text for sentence in cited[:3])
         about = replace(theme, count=int(collection.copies[rows].sum()), examples=examples)
         groups[group].append(Lead(**asdict(about), score=round(score, 3), sentences=cited))
+    if len(groups["novel"]) > _MANY:  # then what only one person says is not worth a theme
+        groups["novel"] = [lead for lead in groups["novel"] if lead.count > 1]
     return {
         name: tuple(sorted(leads, key=lambda lead: -lead.score)) for name, leads in groups.items()
     }

@@ -1,5 +1,7 @@
 """How far sentences and documents bear on a query, by their vectors and their concepts."""
 
+import re
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -9,6 +11,7 @@ from polytheme.encoding.encoder import Encoder
 from polytheme.errors import InputError
 from polytheme.language.analysis import analyse, batches
 from polytheme.language.keywords import keywords
+from polytheme.language.remarks import NEGATIVE, POSITIVE
 from polytheme.language.sentences import clean
 from polytheme.progress import Progress, silent
 from polytheme.summaries.collection import Collection
@@ -17,6 +20,12 @@ _CONCEPT_WORTH = 0.15  # added to the cosine of a sentence that has all the quer
 _CHANCE, _SHORT_DOCUMENT = 0.02, 10
 # A match needs a relevance of at least 0.32, and at least 53% of the best match's relevance.
 _LEAST, _OF_THE_BEST = 0.32, 0.53
+_TONE_WORDS = {
+    NEGATIVE: "complaints|^complaint|criticisms?|negatives|dislikes|^problems|^cons"
+    "|(?:negative|bad) (?:feedback|comments|reviews|points)|^negative",
+    POSITIVE: "praise|compliments|positives|^likes|^pros"
+    "|(?:positive|good) (?:feedback|comments|reviews|points)|^positive",
+}
 
 
 def check_query(query: object) -> None:
@@ -29,14 +38,35 @@ def sentence_relevance(
     collection: Collection, query: str, encoder: Encoder, progress: Progress
 ) -> Floats:
     """Rate each sentence, up to 1. One statement that bears on the query is enough."""
+    tone, query = _asked_tone(query) if encoder.english else (None, query)
     texts, vector = collection.texts, encoder.encode([clean(query)])[0]
     cosines = np.zeros(len(texts))
     for batch in batches(texts):
         progress("Searching", batch.start, len(texts))
         analysis = analyse(texts[batch], encoder, silent)
-        cosines[batch] = analysis.text_vectors @ vector
-        np.maximum.at(cosines[batch], analysis.owner, analysis.vectors @ vector)
-    return np.minimum(cosines + _CONCEPT_WORTH * _shared_concepts(texts, query), 1)
+        of_statements = analysis.vectors @ vector
+        if tone is None:
+            cosines[batch] = analysis.text_vectors @ vector
+        else:
+            sure = analysis.tones[:, tone]
+            of_statements = np.where(sure > 0.5, of_statements if query else sure, 0)
+        np.maximum.at(cosines[batch], analysis.owner, of_statements)
+    concepts = _shared_concepts(texts, query) * (tone is None or cosines > 0)
+    return np.minimum(cosines + _CONCEPT_WORTH * concepts, 1)
+
+
+def _asked_tone(query: str) -> tuple[int | None, str]:
+    """Part "complaints about breakfast" into a tone and the rest.
+
+    People seldom say "complaint" when they make one, and those who do say "no complaints".
+    """
+    for tone, words in _TONE_WORDS.items():
+        pattern = (
+            rf"(?:(?:the|all|main|top) )*(?:(.+) )??(?:{words})(?: (?:about|of|on|with) (.+))?"
+        )
+        if found := re.fullmatch(pattern, " ".join(query.lower().split()).strip("?. ")):
+            return tone, " ".join(filter(None, found.groups()))
+    return None, query
 
 
 def _shared_concepts(texts: list[str], query: str) -> Floats:

@@ -13,7 +13,7 @@ class Citation:
     document: int
     start: int
     end: int
-    text: str  # the slice, on one line
+    text: str  # the slice, on one line and without HTML
     themes: tuple[int, ...] = ()
 
 

@@ -1,7 +1,6 @@
 """An extractive summary of one document or many."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,8 +11,9 @@ from polytheme.clustering.frecca import SENTENCE_DAMPING, frecca
 from polytheme.encoding.encoder import Encoder, EncoderChoice
 from polytheme.errors import check_choice
 from polytheme.language.analysis import analyse
-from polytheme.language.english import choose_encoder, needs_english
+from polytheme.language.english import needs_english
 from polytheme.progress import Progress, silent
+from polytheme.segments.statements import Statements
 from polytheme.selection.cover import REPEAT, Budget, Pool, count_words, cover, make_budget
 from polytheme.selection.shorten import best_statement
 from polytheme.settings import Settings
@@ -52,8 +52,7 @@ def summarize(
     check_choice("method", method, SUMMARY_METHODS)
     if query is not None:
         check_query(query)
-    collection = collect(documents)
-    chosen = choose_encoder(collection.texts, encoder, language)
+    collection, chosen = collect(documents, encoder, language)
     if method == "frecca" and not chosen.english:
         raise needs_english("FRECCA")
     if query is not None:
@@ -65,18 +64,22 @@ def summarize(
     if not collection.texts:
         return Summary((), (), ())
     analysis = analyse(collection.texts, chosen, progress)
-    themes, coding = find_sentence_themes(collection, analysis, chosen, None, Settings())
+    statements, settings = Statements.of(analysis, chosen), Settings(least_blur=2)
+    if statements.are_feedback(settings):
+        statements = statements.in_subject_space()
+    themes, coding = find_sentence_themes(collection, statements, None, settings)
     favour = _leads(collection) if query is None else np.array([*map(worth.get, collection.texts)])
-    pool = Pool(analysis, _voices(collection), coding.texts, favour)
+    pool = Pool(analysis, _voices(collection), coding.texts, favour, analysis.text_tones)
     rows = _by_pagerank(pool, budget, chosen) if method == "frecca" else cover(pool, budget)
 
-    def cite(row: int) -> Citation:
-        return collection.cite(row, (themes[n].id for n in coding.texts[[row]].indices.tolist()))
+    def cite(row: int, part: slice = slice(None)) -> Citation:
+        ids = (themes[n].id for n in coding.texts[[row]].indices.tolist())
+        return collection.cite(row, ids, part)
 
     cited = [cite(row) for row in rows]
-    if not cited and analysis.sentences:
+    if not cited and len(analysis.owner):
         row, first, last = best_statement(pool, budget)
-        cited = [_narrowed(cite(row), first, last, collection)]
+        cited = [cite(row, slice(first, last))]
     # Sentences keep their order within a document. Documents are ordered by their best sentence.
     ranks = {citation.document: -n for n, citation in enumerate(reversed(cited))}
     cited.sort(key=lambda citation: (ranks[citation.document], citation.start))
@@ -121,11 +124,3 @@ def _by_pagerank(pool: Pool, budget: Budget, encoder: Encoder) -> list[int]:
         if fits.any():
             rows.append(int(np.where(fits, result.pagerank[:, cluster], -1).argmax()))
     return rows
-
-
-def _narrowed(whole: Citation, first: int, last: int, collection: Collection) -> Citation:
-    """Cite `whole.text[first:last]`. The document may have other spacing than that text."""
-    source = collection.documents[whole.document]
-    marks = [n for n in range(whole.start, whole.end) if not source[n].isspace()]
-    start, end = (len(whole.text[:edge].replace(" ", "")) for edge in (first, last))
-    return replace(whole, start=marks[start], end=marks[end - 1] + 1, text=whole.text[first:last])

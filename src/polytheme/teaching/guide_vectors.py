@@ -7,6 +7,7 @@ import numpy as np
 
 from polytheme.learning.guides import Guides
 from polytheme.model.coder import Coder
+from polytheme.reading.tone_words import part_name
 
 _NAME_WEIGHT = 2
 
@@ -15,7 +16,8 @@ def encode_guides(
     coder: Coder, titles: Sequence[Sequence[str]], examples: Sequence[Sequence[str]]
 ) -> Guides:
     """Return the codes' guides. A code's titles are its name, and then any that say more."""
-    titles = [[re.sub("[_#]", " ", title).strip() for title in listed] for listed in titles]
+    # The "complaints" of "Staff: complaints" is a limit on the tone, and says nothing of the subject.
+    titles = [[re.sub("[_#]", " ", part_name(t)[0]).strip() for t in listed] for listed in titles]
     guides = [
         (code, text, weight)
         for code, (names, quotes) in enumerate(zip(titles, examples, strict=True))

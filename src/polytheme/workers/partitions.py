@@ -20,6 +20,7 @@ from polytheme.reading.tables.parquet import from_arrow, read_arrow
 from polytheme.reading.values import read_rows
 from polytheme.result.coded_rows import CodedRows
 from polytheme.result.frames import added_names
+from polytheme.result.sentiments import count_opinions
 from polytheme.writing import write_whole
 
 _KINDS = (".parquet", ".csv", ".tsv")
@@ -27,6 +28,7 @@ _ROWS_JUDGED = 5000
 _EVIDENCE = pa.struct(
     [("theme", pa.int64()), ("start", pa.int32()), ("end", pa.int32()), ("score", pa.float32())]
 )
+_SENTIMENT = pa.struct([("theme", pa.int64()), ("label", pa.string()), ("score", pa.float32())])
 
 
 def find_partitions(paths: Sequence[Path]) -> list[Path]:
@@ -78,7 +80,14 @@ def read_partition(path: Path, column: str) -> LocalCorpus:
     return LocalCorpus(read_rows(map(cell_text, cells.column(cells.place(column)))))
 
 
-def write_partition(path: Path, corpus: LocalCorpus, codeframe: Codeframe, target: Path) -> Counts:
+def count_partition_opinions(corpus: LocalCorpus, codeframe: Codeframe) -> tuple[int, int]:
+    """Return how many of a file's mentions are not neutral, and how many there are."""
+    return count_opinions(CodedRows.of(codeframe, corpus).mentions, corpus.rows.copies)
+
+
+def write_partition(
+    path: Path, corpus: LocalCorpus, codeframe: Codeframe, target: Path, sentiment: bool
+) -> Counts:
     """Write a file's rows with their themes, and count them.
 
     Running this twice is safe, which matters because Dask repeats the task if its worker dies.
@@ -95,6 +104,12 @@ def write_partition(path: Path, corpus: LocalCorpus, codeframe: Codeframe, targe
         *(pa.array(np.asarray(values)) for _, values in flags),
     ]
     wanted = ["status", "themes", "evidence", *(name for name, _ in flags)]
+    if sentiment:
+        judged = [
+            [(id, *s) for id, s in result.sentiment(row).items()] for row in range(len(table))
+        ]
+        columns.append(pa.array(judged, pa.list_(_SENTIMENT)))
+        wanted.append("sentiment")
     for name, values in zip(added_names(table.column_names, wanted), columns, strict=True):
         table = table.append_column(name, values)
 

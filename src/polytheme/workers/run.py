@@ -14,6 +14,7 @@ from polytheme.errors import InputError, OutputError
 from polytheme.fitting.fit import fit
 from polytheme.model.codeframe import Codeframe
 from polytheme.progress import Progress
+from polytheme.result.sentiments import worth_showing
 from polytheme.settings import Settings
 from polytheme.workers.client import check_client, share, wait_for
 from polytheme.workers.corpora import SpreadCorpus
@@ -50,12 +51,20 @@ def code_partitions(
     else:
         corpus = corpus.coded(codeframe.coder, progress)
     shared = share(client, replace(codeframe, question=column))
+    # All files get the same columns, so it is the whole corpus that has sentiment or not.
+    opinions = client.map(partitions.count_partition_opinions, corpus.parts, codeframe=shared)
+    sentiment = worth_showing(*map(sum, zip(*client.gather(opinions), strict=True)))
     root = os.path.commonpath([path.parent for path in inputs])
     with _replacing(folder) as scratch:
         names_out = (str(path.relative_to(root)).removesuffix(".parquet") for path in inputs)
         writes = [
             client.submit(
-                partitions.write_partition, path, part, shared, scratch / f"{name}.parquet"
+                partitions.write_partition,
+                path,
+                part,
+                shared,
+                scratch / f"{name}.parquet",
+                sentiment,
             )
             for path, part, name in zip(inputs, corpus.parts, names_out, strict=True)
         ]

@@ -2,9 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from polytheme.findings import Study
+from polytheme.findings.outcomes import Breakdown
+from polytheme.model.tones import LABELS
+from polytheme.output.pages.links import named_segments
 from polytheme.output.pages.render import clip, showable
 from polytheme.result.coded_rows import Evidence
+from polytheme.result.run_quotes import find_quote
 
 # the most passages per theme of a document, and the most characters in each
 _PASSAGES_EACH, _PASSAGE = 3, 400
@@ -12,7 +18,7 @@ _BETWEEN = " … "
 
 
 def answer_data(study: Study) -> dict[str, object]:
-    """Return each distinct text once, as [text, status, theme, start, end, theme, ...]."""
+    """Return each distinct text once, as [text, status, theme, start, end, tone, theme, ...]."""
     result = study.result
     hidden = ("blank", "non-answer") if study.noun == "document" else ("blank",)
     places: dict[str, int] = {}
@@ -24,16 +30,41 @@ def answer_data(study: Study) -> dict[str, object]:
                 shown, marks = showable(text), result.evidence(row)
                 if study.noun == "document":
                     shown, marks = _passages(shown, marks)
-                yield [shown, status, *(n for mark in marks for n in mark[:3])]
+                judged = result.sentiment(row) if study.opinions else {}
+                tones = {id: LABELS.index(found.label) for id, found in judged.items()}
+                yield [shown, status, *(n for m in marks for n in (*m[:3], tones.get(m.theme, -1)))]
 
     return {
         "noun": study.noun,
         "names": {theme.id: showable(theme.name) for theme in result.themes},
-        "sources": map(showable, study.sources),
+        "tones": LABELS,
+        "sources": (s if isinstance(s, int) else showable(s) for s in row_names(study)),
+        "segments": map(_segment_of_each_row, study.breakdowns),
         "texts": texts(),
         # This generator must be read after "texts", which fills `places`.
         "rows": (places.get(text, -1) for text in result.texts),
     }
+
+
+def row_names(study: Study) -> Sequence[int | str]:
+    """Return what the page calls each row: a document's path, the user's id, or a row number."""
+    rows = study.heading.rows
+    return study.sources if study.sources and not study.heading.has_ids else rows
+
+
+def _segment_of_each_row(breakdown: Breakdown) -> list[int]:
+    named = np.isin(breakdown.places, [place for place, _ in named_segments(breakdown)])
+    return [*np.where(named, breakdown.places, -1).tolist()]
+
+
+def sourced(study: Study, id: int, quotes: Sequence[str]) -> list[tuple[str, int | str | None]]:
+    """Return some of a theme's quotes, each with its document. An answer's needs no source."""
+    result, names = study.result, row_names(study)
+    if study.noun != "document" or not names:
+        return [(quote, None) for quote in quotes]
+    members = [row for row, labels in enumerate(result.labels) if id in labels]
+    rows = (find_quote(quote, result.texts, members) for quote in quotes)
+    return [(q, None if row is None else names[row]) for q, row in zip(quotes, rows, strict=True)]
 
 
 def uncoded_samples(study: Study, count: int) -> list[str]:

@@ -40,6 +40,14 @@ def clip(text: str, length: int) -> str:
     return text if len(text) <= length else f"{showable(text)[: length - 1].rstrip()}…"
 
 
+def shorten(name: str, length: int) -> str:
+    """Shorten a name in its middle, since long names often differ only at the end."""
+    masked, half = showable(name), length // 2
+    return (
+        name if len(name) <= length else f"{masked[:half].rstrip()}…{masked[1 - half :].lstrip()}"
+    )
+
+
 def embed(data: Mapping[str, object]) -> Iterator[Markup]:
     """Yield JSON that cannot end the script element around it. Its text is not masked here."""
     return (Markup(piece.replace("<", "\\u003c")) for piece in json_pieces(data, ","))
@@ -49,9 +57,10 @@ def _finalize(value: object) -> object:
     return showable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-def _asset(name: str) -> dict[str, Markup]:
+def _asset(*names: str) -> dict[str, Markup]:
     """Return a style sheet or script, and the hash by which the page's policy allows it."""
-    text = (files("polytheme.output.pages") / "templates" / name).read_text(encoding="utf-8")
+    folder = files("polytheme.output.pages") / "templates"
+    text = "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
     digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
     return {"text": Markup(text), "hash": Markup(f"'sha256-{digest}'")}
 
@@ -72,10 +81,11 @@ def _environment() -> Environment:
         number="{:,.0f}".format,
         percent=wording.percent,
         plural=plural,
+        shorten=shorten,
     )
     environment.globals.update(
         colours=COLOURS,
-        script=_asset("answers.js"),
+        script=_asset("search.js", "answer.js", "reader.js"),
         style=_asset("page.css"),
         version=__version__,
         wording=wording,

@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import chain, pairwise, zip_longest
 
 from polytheme.findings import Study, study
 from polytheme.findings.comparisons import FEWEST
 from polytheme.findings.outcomes import Breakdown, Comparison, Segment, Subject
+from polytheme.language.whole_sentences import whole_sentences
+from polytheme.model.theme import Theme
 from polytheme.output.accuracy import named, shown
-from polytheme.output.pages.answers import answer_data, uncoded_samples
+from polytheme.output.pages.answers import answer_data, sourced, uncoded_samples
+from polytheme.output.pages.links import Links, named_segments
 from polytheme.output.pages.render import embed, generate, render
 from polytheme.result.coded_rows import CodedRows
 
@@ -18,19 +22,20 @@ _HEADLINES, _SUBJECTS, _CHARTS, _SEGMENTS, _PAIRED, _SAMPLES = 5, 20, 12, 21, 12
 
 def themes_page(study: Study) -> Iterator[str]:
     """Yield the pieces of the report, which is one HTML file."""
-    ranked = _ranked(study.themes)
+    ranked = sorted(_ranked(study.themes), key=lambda subject: subject in study.general)
     scores = study.rating.comparisons if study.rating else ()
     return generate(
         "report.html",
         study=study,
         ranked=ranked,
-        leaders=_leaders(ranked),
-        several=sum(len(labels) > 1 for labels in study.result.labels),
-        nets=_ranked(study.nets),
+        leaders=_leaders([subject for subject in ranked if subject not in study.general]),
+        links=Links(study),
+        today=date.today(),
+        praised=[(subject, None) for subject in study.most("praise")],
         by_id={subject.id: subject for subject in study.themes},
-        details={theme.id: theme for theme in study.result.themes},
-        headlines=_varied(study.headlines)[:_HEADLINES],
-        breakdowns=[_breakdown(study, breakdown) for breakdown in study.breakdowns],
+        cards={theme.id: _card(study, theme) for theme in study.result.themes},
+        headlines=_varied(study)[:_HEADLINES],
+        breakdowns=[_breakdown(study, *numbered) for numbered in enumerate(study.breakdowns, 1)],
         scores=_gaps(study, scores),
         moves=_gaps(study, study.moves),
         paired=_paired(study, ranked),
@@ -53,6 +58,17 @@ def _ranked(subjects: Sequence[Subject]) -> list[Subject]:
     return sorted(subjects, key=lambda subject: -subject.share.value)
 
 
+def _card(study: Study, theme: Theme) -> dict[str, object]:
+    summary = study.summaries.get(theme.id, "")
+    sentences = [summary[start:end] for start, end in whole_sentences(summary)]
+    quotes = [quote for quote in theme.examples if quote not in summary][:3]
+    said = {
+        "summary": sourced(study, theme.id, sentences),
+        "quotes": sourced(study, theme.id, quotes),
+    }
+    return {"theme": theme, **said}
+
+
 def _leaders(ranked: Sequence[Subject]) -> Sequence[Subject]:
     """Return the first one, two or three themes, if their intervals lie above all the others."""
     for count, (last, following) in enumerate(pairwise(ranked[:4]), 1):
@@ -61,35 +77,36 @@ def _leaders(ranked: Sequence[Subject]) -> Sequence[Subject]:
     return ranked if len(ranked) == 1 else ()
 
 
-def _varied(findings: Sequence[Comparison]) -> list[Comparison]:
+def _varied(study: Study) -> list[Comparison]:
     """Take each column's findings in turn, so that one column does not fill the summary."""
     columns: dict[str, list[Comparison]] = {}
-    for finding in findings:
-        columns.setdefault(finding.column, []).append(finding)
+    for finding in study.headlines:
+        # With sentiment, what to fix first already says how the themes go with the score.
+        if not (finding.subject in study.general or (study.opinions and finding.kind == "score")):
+            columns.setdefault(finding.column, []).append(finding)
     return list(filter(None, chain(*zip_longest(*columns.values()))))
 
 
 def _chosen(study: Study, column: str, largest: int) -> list[Subject]:
     """Return the nets, the largest themes, and any other with a finding on this column."""
     found = {finding.subject for finding in study.findings if finding.column == column}
-    themes = [
-        subject
-        for n, subject in enumerate(_ranked(study.themes))
-        if n < largest or subject in found
-    ]
-    return [*themes, *_ranked(study.nets)]
+    kept = {*_ranked(study.themes)[:largest], *found, *study.nets}
+    return [s for top, members in study.outline for s in (top, *members) if s in kept]
 
 
-def _breakdown(study: Study, breakdown: Breakdown) -> dict[str, object]:
+def _breakdown(study: Study, number: int, breakdown: Breakdown) -> dict[str, object]:
     subjects = _chosen(study, breakdown.column, _CHARTS if breakdown.period else _SUBJECTS)
     places = [study.subjects.index(subject) for subject in subjects]
-    segments: Sequence[Segment] = breakdown.segments
+    named = named_segments(breakdown)
+    segments = [segment for _, segment in named]
     if not breakdown.period:
         found = {finding.part for finding in study.findings if finding.column == breakdown.column}
         first = sorted(segments, key=lambda segment: segment.name not in found)[:_SEGMENTS]
         segments = sorted(first, key=lambda segment: (-segment.base, segment.name))
     return {
         "of": breakdown,
+        "number": number,
+        "named": named,
         "segments": segments,
         "rows": list(zip(subjects, places, strict=True)),
         "theme_top": _top(segments, [n for n in places if n < len(study.themes)]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from polytheme.output.citations import sentence_count
 from polytheme.output.pages.render import render
 from polytheme.summaries.results import Mined, Summary
 
@@ -13,4 +14,4 @@ def summary_page(summary: Summary, sources: Sequence[str], query: str | None = N
 
 def mining_page(mined: Mined, sources: Sequence[str]) -> str:
     """Return the page of what a query found. `sources` names each document."""
-    return render("mining.html", mined=mined, sources=sources)
+    return render("mining.html", mined=mined, sources=sources, sentence_count=sentence_count)

@@ -13,10 +13,11 @@ TOP_RECORDS = 5000  # a table's layout is judged from this many records at its t
 class Record:
     """One row of cells."""
 
-    __slots__ = ("after_gap", "cells", "line", "width")
+    __slots__ = ("after_gap", "cells", "line", "row", "width")
 
     def __init__(self, line: int, cells: Sequence[object]) -> None:
         self.line, self.cells, self.after_gap = line, cells, False
+        self.row = line  # less than the line, once a cell above has held a line break
         self.width = len(cells)  # up to the last cell that holds something
         while self.width and not cell_text(cells[self.width - 1]).strip():
             self.width -= 1
@@ -60,8 +61,9 @@ def filled_records(grid: Iterable[Record]) -> Iterator[Record]:
 
 def _after_gaps(grid: Iterable[Record]) -> Iterator[tuple[Record, bool]]:
     gap = begun = False
-    for record in grid:
+    for row, record in enumerate(grid, 1):
         if record.width:
+            record.row = row
             yield record, gap and begun
             begun = True
         gap = not record.width

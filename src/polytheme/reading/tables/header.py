@@ -1,6 +1,7 @@
 """Find the table in a grid of cells: its header, and what stands above and below it."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
@@ -39,6 +40,7 @@ def find_table(
     # Exports that were pasted together repeat their header.
     heads = [] if single else [record.cells for record in records[start : start + depth]]
     footer, width, repeats = list[Record](), Record(0, header).width, 0
+    numbers = array("l")
 
     def rows() -> Iterator[Sequence[object]]:
         nonlocal width, repeats
@@ -51,6 +53,7 @@ def find_table(
                     f"Line {record.line} of {source} has {record.width} cells, but the header has "
                     f"{len(header)}. Put double quotes around text that holds the separator."
                 )
+            numbers.append(record.row)
             yield record.cells[: len(header)]
 
     cells = Packed(rows(), blank)
@@ -64,7 +67,7 @@ def find_table(
         notes.append(f"read as part of the header: {listed([records[start + 1].summary])}")
     if repeats:
         notes.append(f"left out repeats of the header: {repeats:,}")
-    return Table(source, columns, cells, described, notes)
+    return Table(source, columns, cells, described, notes, numbers)
 
 
 def names_any(cells: Sequence[str], wanted: Sequence[str]) -> bool:

@@ -1,0 +1,68 @@
+"""Put right the misspellings of a corpus's common words, which would make themes of their own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from polytheme.cleaning.cuts import Cut
+from polytheme.encoding.bert import open_bert
+from polytheme.language.keywords import stem
+
+_WORD = re.compile(r"\b[A-Za-z]{6,20}\b")
+# What stands in for a name or a number that was blacked out.
+_REDACTION = re.compile(r"\b[Xx]{3,}(?:[ /]?[Xx]{2,})*+\b|\bXX/XX/\w+|\[(?i:redacted|removed)\]")
+_ENDING = re.compile("(?:s|y|e[dr]|ly|ing|ish)$")
+_COMMONEST = 10
+_MOST_WORDS, _FEWEST_TEXTS, _LEAST_SHARE = 200, 3, 0.004
+
+
+def find_common_words(texts: Sequence[str]) -> tuple[str, ...]:
+    """Return the dictionary words that many texts use, commonest first."""
+    uses = Counter(word for text in texts for word in sorted({*_WORD.findall(text.lower())}))
+    fewest, knows = max(_FEWEST_TEXTS, _LEAST_SHARE * len(texts)), open_bert().knows
+    common = (word for word, count in uses.most_common() if count >= fewest)
+    return tuple(word for word in common if knows(word) and stem(word))[:_MOST_WORDS]
+
+
+def find_typos(text: str, common: tuple[str, ...]) -> Iterator[Cut]:
+    """Yield a cut that respells each near miss of a common word, and one for each "XXXX"."""
+    known = _corrections(common)
+    for found in _WORD.finditer(text):
+        if right := known[found[0]]:
+            yield Cut(*found.span(), "", right)
+    if "xx" in text.lower() or "[" in text:
+        yield from (Cut(*found.span(), "", "") for found in _REDACTION.finditer(text))
+
+
+class _Corrections(dict[str, str]):
+    """Each word's right spelling, or "" if it needs none. It is worked out when first asked for."""
+
+    def __init__(self, common: tuple[str, ...]) -> None:
+        self._index = {key: word for word in reversed(common) for key in _near(word, 1)}
+        # A word that thousands write is misspelt in many ways, so more is forgiven there.
+        far = (word for word in reversed(common[:_COMMONEST]) if len(word) >= 7)
+        self._index = {key: word for word in far for key in _near(word, 2)} | self._index
+
+    def __missing__(self, typed: str) -> str:
+        word, knows, right = typed.lower(), open_bert().knows, ""
+        if not (knows(word) or knows(stem(word))):
+            right = next((self._index[key] for key in _near(word, 1) if key in self._index), "")
+        # A word that only has another ending, as "crispy" and "crisps" do, is another word.
+        base = _ENDING.sub("", word)
+        right *= right[:1] == word[0] and (base == word or not right.startswith(base))
+        if len(self) > 200_000:
+            self.clear()
+        self[typed] = right = right.capitalize() if typed.istitle() else right
+        return right
+
+
+_corrections = lru_cache(maxsize=4)(_Corrections)
+
+
+def _near(word: str, slips: int) -> list[str]:
+    """Return keys that two words share if a letter or two differ, or the inner ones are jumbled."""
+    keys = [word]
+    for _ in range(slips):
+        keys += [key[:n] + key[n + 1 :] for key in keys for n in range(len(key))]
+    return [*keys, f"{word[0]} {''.join(sorted(word[1:-1]))} {word[-1]}"]

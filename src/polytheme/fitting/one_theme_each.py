@@ -1,0 +1,62 @@
+"""Give each subject one cluster, and leave none to the whole thing or to no subject at all."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from polytheme.clustering.points import Partition
+from polytheme.clustering.scorer import Scorer
+from polytheme.fitting.profiles import Profile, draw_statements, profile_clusters
+from polytheme.fitting.sample import Sample
+from polytheme.language.phrases import VAGUE_WORDS
+from polytheme.model.scoring import Rule
+from polytheme.subjects.catalogue import root
+
+_READ = 100  # statements of each cluster
+_WHOLE = 0.08  # a noun that this share of general remarks use stands for the whole thing
+_DOMINANT, _SHARED = 0.4, 0.2  # shares of a cluster's statements that have its commonest noun
+_FEWEST = 12  # statements, in a large corpus, for a subject that the catalogue lacks
+_VAGUE = {*map(root, VAGUE_WORDS)}
+_GENERAL = "general"
+
+
+def one_theme_each(
+    scorer: Scorer, partition: Partition, sample: Sample
+) -> tuple[Scorer, Partition]:
+    """Add up the clusters that are one subject of the catalogue. General remarks stay last."""
+    if not scorer.width:
+        return scorer, partition
+    memberships = scorer.score(sample.segments.vectors)[0]
+    evidence = csc_array(memberships * (memberships >= Rule().threshold))
+    excerpts = sample.segments.excerpts(evidence, sample.copies, np.ones_like(sample.copies))
+    drawn = [draw_statements(excerpts, cluster, _READ) for cluster in range(scorer.width)]
+    profiles = profile_clusters(excerpts, drawn)
+    whole = profiles[-1].usage.nouns if partition.general else {}
+    sizes, themes = np.diff(evidence.indptr), list[str | None]([None] * scorer.width)
+    for cluster in np.argsort(-sizes, kind="stable").tolist():
+        is_general = partition.general and cluster == scorer.width - 1
+        tiny = sizes[cluster] < min(_FEWEST, evidence.shape[0] / 250)
+        keys = [_GENERAL] if is_general else _keys(profiles[cluster], whole, cluster)
+        # A tiny cluster can join a theme, but it takes strong evidence for it to be one.
+        alone = keys[:1] * bool(is_general or profiles[cluster].fit or not tiny)
+        themes[cluster] = next(iter([key for key in keys if key in themes] + alone), None)
+    kept = sorted(dict.fromkeys(filter(None, themes)), key=lambda theme: theme == _GENERAL)
+    sums = np.array([[theme == other for other in kept] for theme in themes], np.float32)
+    slopes = None if scorer.slopes is None else scorer.slopes @ sums
+    scorer = replace(scorer, votes=scorer.votes @ sums, slopes=slopes)
+    return scorer, partition._replace(memberships=partition.memberships @ sums)
+
+
+def _keys(profile: Profile, whole: dict[str, float], cluster: int) -> list[str]:
+    """Return what a cluster could be a theme of. It has no key if nothing holds it together."""
+    nouns = {noun: share for noun, share in profile.usage.nouns.items() if noun not in _VAGUE}
+    dominant = [noun for noun in sorted(nouns, key=lambda n: -nouns[n]) if nouns[noun] >= _DOMINANT]
+    wholes = {noun for noun, share in whole.items() if share >= _WHOLE}
+    # "Course" is a word of the subject "Course content", but alone it is no evidence for it.
+    evidence = profile.usage.share(profile.likely[0].roots - wholes) if profile.fit else 0
+    if dominant and {*dominant} <= wholes and evidence < _DOMINANT:
+        return [_GENERAL]
+    shared = any(share >= _SHARED for noun, share in nouns.items() if noun not in wholes)
+    by_noun = [f"noun {noun}" for noun in dominant if noun not in wholes]
+    return [s.name for s in profile.likely] or by_noun[:1] or [f"cluster {cluster}"] * shared

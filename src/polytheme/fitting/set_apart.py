@@ -1,0 +1,28 @@
+"""Cluster the subjects, and keep general remarks and background out of their clusters."""
+
+import numpy as np
+
+from polytheme.clustering.points import Partition, Points
+from polytheme.clustering.relational import cluster_relational
+from polytheme.settings import Settings
+
+
+def cluster_subjects(points: Points, count: int | None, settings: Settings) -> Partition:
+    """Find `count` clusters. If enough points are general remarks, the last one holds those."""
+    points = points.distinct()
+    general, background = (points.without_subject > settings.no_subject).T
+    background &= ~general & points.space.by_subject
+    # Among requests or headlines, a few such points are more often errors than a theme.
+    share = 0 if points.space.by_subject else settings.general_share
+    enough = max(2, share * points.copies.sum())
+    general &= points.copies[general].sum() >= enough and count != 1
+    subjects = ~(general | background)
+    if subjects.all() or subjects.sum() < (count or 0):
+        return cluster_relational(points, count, settings)
+    found = cluster_relational(points.only(subjects), count and count - general.any(), settings)
+    others, width = points.only(~subjects), found.memberships.shape[1]
+    memberships = np.zeros((len(found.points) + len(others), width + general.any()), np.float32)
+    memberships[: len(found.points), :width] = found.memberships
+    memberships[len(found.points) :, width:] = general[~subjects, None]
+    both = found.points.joined(others)
+    return found._replace(points=both, memberships=memberships, general=bool(general.any()))

@@ -1,0 +1,1 @@
+"""What is known beforehand of the subjects that coders use: a space to compare them, and names."""
