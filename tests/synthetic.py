@@ -11,6 +11,9 @@ from polytheme.model.coding import Coding
 from polytheme.model.theme import Theme
 from polytheme.reading.values import Rows
 
+# Evidence is neutral, unless it is one of these words.
+TONES = {"awful": 0, "superb": 2}
+
 
 def make_result(names, rows, examples=None):
     """A row is (text, {theme id: the words that show it}), or a text alone for a non-answer."""
@@ -36,6 +39,7 @@ def make_result(names, rows, examples=None):
         csr_array(np.reshape(evidence, (len(owners), len(names)))),
         np.array(owners, np.int64),
         np.array(spans, np.int64).reshape(-1, 2),
+        np.eye(3)[[TONES.get(texts[n][a:b], 1) for n, (a, b) in zip(owners, spans, strict=True)]],
     )
     clusters, last_id = tuple((n,) for n in range(len(names))), max(names, default=0)
     model = Codeframe(Coder(open_encoder(None)), themes, clusters, last_id=last_id)

@@ -177,7 +177,10 @@ def test_a_new_wave_keeps_ids_and_shows_what_moved_and_what_is_new(first):
         if move["significant"] and move["value"] > move["other"]
     ]
     assert risen == [id_of(first, "battery")]
-    assert "app" in output["new"][0]["name"] and sum(theme["count"] for theme in output["new"]) >= 5
+    assert (
+        "app" in " ".join(output["new"][0]["examples"])
+        and sum(theme["count"] for theme in output["new"]) >= 5
+    )
     assert "What is new" in run("apply", "out", "b.csv").stdout
 
 

@@ -21,12 +21,14 @@ def found():
 
 
 def id_of(result, word):
-    return next(theme.id for theme in result.themes if word in theme.name)
+    return next(
+        theme.id for theme in result.themes if word in [*theme.objects[:2], theme.name.lower()]
+    )
 
 
 def test_cues_agree_better_with_the_subjects(found, use_settings):
     assert_valid(found, len(TEXTS))
-    use_settings(cue_cosine=2)
+    use_settings(least_blur=2)
     plain = pt.find_themes(TEXTS, 6)
     with_them, without = (pt.metrics.kappa(SUBJECTS, fit.labels) for fit in (found, plain))
     assert with_them > without + 0.05
@@ -34,7 +36,7 @@ def test_cues_agree_better_with_the_subjects(found, use_settings):
 
 def test_a_second_subject_in_a_statement_has_its_word_as_evidence(found):
     result = found.model.assign([f"😀 {BOTH}"])
-    assert set(result.labels[0]) == {id_of(found, "wait"), id_of(found, "wine")}
+    assert set(result.labels[0]) == {id_of(found, "waiter"), id_of(found, "wine")}
     shown = {result.texts[0][start:end] for _, start, end, _ in result.evidence(0)}
     assert shown & {"waiter", "wine"}
 
@@ -67,7 +69,7 @@ def test_a_word_of_one_text_is_no_cue():
 
 
 def test_the_parts_of_a_split_theme_share_out_the_rows_that_cues_gave_it(found):
-    whole = id_of(found, "wait")
+    whole = id_of(found, "waiter")
     after = found.model.split(whole, TEXTS).assign(TEXTS)
     parts = {theme.id for theme in after.themes} - {theme.id for theme in found.themes}
     assert [bool(parts & {*ids}) for ids in after.labels] == [whole in ids for ids in found.labels]

@@ -26,7 +26,8 @@ pytestmark = pytest.mark.usefixtures("scratch")
 def test_themes_prints_names_counts_shares_and_quotes(hotel):
     done = run("themes", EXAMPLE)
     for theme in hotel.themes:
-        assert f"{theme.count}  {theme.count / hotel.answers:6.1%}  {theme.name}\n" in done.stdout
+        figures = f"{theme.count}  {theme.count / hotel.answers:6.1%}"
+        assert re.search(rf"{figures} +\d+ +\d+  {theme.name}\n", done.stdout)
         assert theme.examples[0][:50] in done.stdout
     assert "Reading" in done.stderr and "Reading" not in done.stdout
 
@@ -36,8 +37,9 @@ def test_json_and_coded_csv_agree_with_the_library(hotel):
     assert [tuple(row["themes"]) for row in output["rows"]] == list(hotel.labels)
     coded = read_csv("out/coded.csv")
     assert [row[:2] for row in coded] == read_csv(EXAMPLE)
-    assert coded[0][4:] == [theme["name"] for theme in output["themes"]]
-    totals = [sum(int(row[n]) for row in coded[1:]) for n in range(4, len(coded[0]))]
+    names = [theme["name"] for theme in output["themes"]]
+    assert coded[0][4:] == [*names, *(f"{name} (sentiment)" for name in names)]
+    totals = [sum(int(row[n]) for row in coded[1:]) for n in range(4, 4 + len(names))]
     assert totals == [theme["count"] for theme in output["themes"]]
 
 

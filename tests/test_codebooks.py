@@ -39,7 +39,7 @@ def test_split_shares_out_a_themes_rows_under_new_ids(four, tmp_path):
 
 
 def test_a_net_counts_a_row_once(hotel, answers):
-    ids = [theme.id for theme in hotel.themes if theme.name in ("wifi", "breakfast")]
+    ids = [theme.id for theme in hotel.themes if theme.name in ("Wifi", "Breakfast")]
     model = hotel.model.group(ids, "Extras")
     rows = sum(bool(set(ids) & set(labels)) for labels in hotel.labels)
     assert model.nets == model.assign(answers).nets == (pt.Net("Extras", tuple(ids), rows),)
@@ -163,6 +163,7 @@ def test_frames_keep_their_kind_their_index_and_their_columns(four):
         "themes",
         *(t.name for t in four.themes),
         "Net",
+        *(f"{t.name} (sentiment)" for t in four.themes),
     ]
     assert [*frame] == ["answer", "status"]
     for theme in four.themes:
@@ -176,7 +177,7 @@ def test_frames_keep_their_kind_their_index_and_their_columns(four):
 
 def test_a_models_examples_hide_emails_and_phone_numbers(tmp_path):
     texts = [
-        f"{text} Mail guest{n}@example.org or ring 020 7946 01{n:02}"
+        f"{text[:-1]} for guest{n}@example.org on 020 7946 01{n:02}"
         for n, text in enumerate(TEXTS[:40])
     ]
     result = pt.find_themes(texts)

@@ -125,7 +125,7 @@ class HashedWords:
 def test_an_object_with_encode_fits_saves_and_loads(answers, tmp_path):
     result = pt.find_themes(answers, encoder=HashedWords())
     assert_valid(result, len(answers))
-    assert any("breakfast" in theme.name for theme in result.themes)
+    assert any("Breakfast" in theme.name for theme in result.themes)
     result.model.save(path := tmp_path / "model")
     assert_same_coding(result, pt.load(path, HashedWords()).assign(answers))
     with pytest.raises(pt.EncoderError, match="your own encoder"):

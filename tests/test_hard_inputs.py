@@ -58,7 +58,7 @@ NEAR_COPIES = [
 )
 def test_copies_make_one_theme_that_counts_them_all(texts):
     (theme,) = pt.find_themes(texts).themes
-    assert (theme.count, theme.name.lower()) == (len(texts), "great service")
+    assert theme.count == len(texts) and "great" not in theme.name.lower()
 
 
 @pytest.mark.parametrize("phrase", ["I love the colour", "Late delivery"])

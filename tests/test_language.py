@@ -124,11 +124,11 @@ def test_aspects(text, aspects):
 @pytest.mark.parametrize(
     ("text", "phrase"),
     [
-        ("The service was slow.", "slow service"),
+        ("The service was slow.", "service"),
         ("I worry about his lack of experience.", "lack of experience"),
-        ("He raised taxes.", "raise taxes"),
-        ("My card doesn't work.", "card does not work"),
-        ("HE IS TOO OLD", "too old"),
+        ("He raised taxes.", "raising taxes"),
+        ("My card doesn't work.", "card not working"),
+        ("MY TOP-UP FAILED", "top-up"),
     ],
 )
 def test_phrases(text, phrase):

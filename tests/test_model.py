@@ -36,7 +36,7 @@ def test_the_file_holds_no_text_but_its_examples(hotel, answers, tmp_path):
 
 def test_edits_return_a_new_model_whose_counts_agree(hotel, answers):
     ids = {theme.name: theme.id for theme in hotel.themes}
-    breakfast, wifi, parking = ids["breakfast"], ids["wifi"], ids["parking"]
+    breakfast, wifi, parking = ids["Breakfast"], ids["Wifi"], ids["Parking"]
     edited = hotel.model.merge([wifi, breakfast]).rename(wifi, "Extras").drop(parking)
     result = edited.assign(answers)
     assert_valid(result, len(answers))
@@ -66,12 +66,18 @@ def test_a_released_model_opens_whole_and_codes_as_it_did(path, saved_again, tmp
         model.save(tmp_path / "model")
         model = pt.load(tmp_path / "model")
     assert [[n.name, list(n.themes), n.count] for n in model.nets] == expected.get("nets", [])
-    assert json.loads(json.dumps([asdict(theme) for theme in model.themes])) == expected["themes"]
+    themes = [{"general": False, **theme} for theme in expected["themes"]]
+    assert json.loads(json.dumps([asdict(theme) for theme in model.themes])) == themes
     assert model.question == expected["question"]
     result = model.assign([row["text"] for row in expected["rows"]])
     for number, row in enumerate(expected["rows"]):
         assert sorted(result.labels[number]) == row["themes"]
         assert sorted(list(item[:3]) for item in result.evidence(number)) == row["evidence"]
+        assert (
+            len(result.sentiment(number)) == len(row["themes"]) * model.codeframe.coder.reads_tone
+        )
+        for id, label in row.get("sentiment", []):
+            assert result.sentiment(number)[id].label == label
     # Another processor may round the encoder's last bits differently.
     memberships = [row["memberships"] for row in expected["rows"]]
     assert np.allclose(result.memberships.toarray(), memberships, atol=0.05)

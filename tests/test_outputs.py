@@ -15,8 +15,9 @@ from synthetic import from_marks, make_result, stay
 from polytheme.errors import OutputError
 from polytheme.findings import Column, Earlier, study
 from polytheme.model.theme import Net, Theme
-from polytheme.output import workbook
-from polytheme.output.records import to_json, write_coded
+from polytheme.output import workbook, xlsx_book
+from polytheme.output.coded_table import write_coded
+from polytheme.output.records import to_json
 from polytheme.output.terminal import listing
 from polytheme.reading.packed import Packed
 from polytheme.reading.table import Table
@@ -59,12 +60,12 @@ def test_the_listing_has_nets_and_themes_that_nothing_matched():
         "3 themes in 4 answers. An answer can have several; shares are of all the answers.",
         "",
         " id  count   share  theme",
-        "  4      2   50.0%  breakfast",
-        '                    "Good breakfast"',
-        "  7      2   50.0%  wifi",
-        '                    "slow wifi"',
+        "net      3   75.0%  either",
+        "  4      2   50.0%    breakfast",
+        '                      "Good breakfast"',
+        "  7      2   50.0%    wifi",
+        '                      "slow wifi"',
         "  9      0    0.0%  parking",
-        "net      3   75.0%  either (any of 4, 7)",
         "",
         "Answers with no theme: 1",
         'Non-answers, such as "n/a": 1',
@@ -199,8 +200,8 @@ def test_a_cell_that_is_too_long_is_whole_on_another_sheet(tmp_path):
 
 
 def test_rows_and_columns_past_the_limits_go_on_to_further_sheets(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_ROWS", 4)
-    monkeypatch.setattr(workbook, "MOST_COLUMNS", 4)
+    monkeypatch.setattr(xlsx_book, "MOST_ROWS", 4)
+    monkeypatch.setattr(xlsx_book, "MOST_COLUMNS", 4)
     studied = study(stay(), question="q")
     workbook.write_workbook(tmp_path / "b.xlsx", table_of(studied), studied)
     book = sheets(tmp_path / "b.xlsx")

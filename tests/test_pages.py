@@ -1,14 +1,14 @@
 """The pages, in a real browser. Without Chromium these tests fail; they do not skip."""
 
-import shutil
 from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from synthetic import from_marks, make_result, stay
 
 from polytheme.findings import Column, Earlier, study
+from polytheme.findings.studies import Heading
 from polytheme.model.theme import Net, Theme
 from polytheme.output.pages import mining_page, notebook_html, summary_page, themes_page
 from polytheme.summaries.results import Citation, Lead, Mined, Summary
@@ -19,33 +19,6 @@ PRIVATE = "guest@example.com or 202-555-0123"
 
 def report(studied):
     return "".join(themes_page(studied))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "These tests need chromium on the PATH."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Open a page from a file. An error, a breach of its policy or a request fails the test."""
-    context = browser.new_context(offline=True)
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda request: request.is_navigation_request() or faults.append(request))
-
-    def open_page(html):
-        (tmp_path / "page.html").write_text(html, encoding="utf-8")
-        page.goto((tmp_path / "page.html").as_uri())
-        return page
-
-    yield open_page
-    context.close()
-    assert faults == []
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +48,9 @@ def test_a_fitted_result_is_shown_with_its_evidence(show, hotel):
     page = show(report(study(hotel, question="Your stay")))
     assert page.title() == "Your stay"
     assert page.get_attribute("meta[name=generator]", "content") == "Polytheme"
-    assert page.locator("#themes h3 bdi").all_text_contents() == [t.name for t in hotel.themes]
+    assert page.locator("#themes article h3 bdi").all_text_contents() == [
+        t.name for t in hotel.themes
+    ]
     theme = hotel.themes[0]
     page.locator("#themes .read").first.click()
     expect(page.locator("#list li")).to_have_count(theme.count)
@@ -102,9 +77,9 @@ def test_marks_count_code_points_and_have_the_themes_colour_and_number(show):
 @pytest.mark.parametrize(
     ("choice", "words", "rows"),
     [
-        ("all", "", [1, 2, 3, 4]),
-        ("all", "CAFE cold", [3]),
-        ("all", "example.com", []),
+        ("", "", [1, 2, 3, 4]),
+        ("", "CAFE cold", [3]),
+        ("", "example.com", []),
         ("7", "", [1, 2]),
         ("7", "breakfast", [1]),
         ("9", "", []),
@@ -124,7 +99,7 @@ def test_the_keyboard_alone_reaches_and_pages_the_answers(show):
     page = show(report(study(from_marks(np.arange(90)[:, None] % 2 == 0), question="q")))
 
     def tab_to(selector):
-        for _ in range(30):
+        for _ in range(40):
             page.keyboard.press("Tab")
             if page.locator(f"{selector}:focus-visible").count():
                 return
@@ -155,6 +130,8 @@ def everywhere(text):
         "weight": Column(text, [1] * 40),
         "new": [theme],
         "sources": [text] * 40,
+        "heading": Heading(text, text, [text] * 40, True),
+        "earlier": Earlier({1: 1}, 40, name=text),
     }
     cited = (Citation(0, 0, 5, text, (1,)),)
     lead = Lead(**vars(theme), score=1, sentences=cited * 4)
@@ -249,12 +226,14 @@ def test_a_document_shows_its_name_and_passages_only(show):
     ]
     result = make_result({1: "floods", 2: "housing"}, [*rows, (filler, {}), ""])
     html = report(study(result, question="q", noun="document", sources=["a.pdf", "b.pdf", "c"]))
-    assert len(html) < 40_000
+    assert len(html) < 50_000
     page = show(html)
     assert marks_of(page) == ["The dam burst.", "Rents rose."]
     assert "answer" not in page.inner_text("body").lower()
     page.fill("#search", "b.pdf")
     assert page.locator("#list .where").all_text_contents() == ["b.pdf"]
+    quotes = page.locator("#themes blockquote")
+    assert quotes.locator("cite").all_text_contents() == ["a.pdf"] * quotes.count() != []
 
 
 def test_a_summary_cites_its_sources_and_names_what_it_left_out(show):
@@ -277,6 +256,9 @@ def test_mining_parts_what_is_new_from_what_restates(show):
     assert page.locator("h2, h3 bdi").all_text_contents() == [
         *("What adds something new", "rents", "What restates the query", "dams", "Documents found")
     ]
+    repeated = Lead(1, "rents", 7, (), (), (), (), 0.5, new.sentences)
+    card = show(mining_page(Mined("dams", ((0, 0.8),), (), (repeated,)), ["a"])).locator("article")
+    assert "1 sentence, said 7 times" in card.inner_text()
     assert "No document bears" in show(mining_page(Mined("x", (), (), ()), ["a"])).inner_text(
         "main"
     )

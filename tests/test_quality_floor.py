@@ -24,7 +24,7 @@ def labelled(name, size=1000):
     ("name", "floor"),
     [
         ("multi_sad_stressors", 0.35),
-        ("multi_oats_hotels", 0.33),
+        ("multi_oats_hotels", 0.44),
         ("multi_anes_important_issues", 0.57),
         ("single_stackoverflow", 0.7),
     ],

@@ -184,7 +184,7 @@ def test_the_manuals_commands_run(client, answers):
         write_csv(f"{folder}/a.csv", [["body"], *zip(answers)])
     for line in lines:
         assert (
-            "breakfast"
+            "Breakfast"
             in run(*line.replace("tcp://HOST:8786", client.scheduler.address).split()).stdout
         )
     assert len(lines) == 2

@@ -129,7 +129,7 @@ def test_each_theme_gives_its_own_summary(hotel, answers):
     summaries = hotel.summaries(20)
     for theme in hotel.themes:
         assert 0 < len(summaries[theme.id].split()) <= 20
-    (wifi,) = (theme for theme in hotel.themes if theme.name == "wifi")
+    (wifi,) = (theme for theme in hotel.themes if theme.name == "Wifi")
     assert hotel.summary(wifi.id, 20) == summaries[wifi.id] and "wifi" in summaries[wifi.id].lower()
 
 

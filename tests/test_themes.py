@@ -10,7 +10,7 @@ from polytheme.language import analysis
 
 def test_the_example_has_its_subjects_as_themes(hotel, answers):
     assert_valid(hotel, len(answers))
-    names = " ".join(theme.name for theme in hotel.themes)
+    names = " ".join(theme.name for theme in hotel.themes).lower()
     for subject in ("breakfast", "wifi", "parking", "staff", "location", "bathroom", "check-in"):
         assert subject in names
     counts = [theme.count for theme in hotel.themes]
@@ -21,11 +21,11 @@ def test_a_text_gets_every_theme_with_its_own_words(hotel):
     text = hotel.texts[0]
     names = {theme.id: theme.name for theme in hotel.themes}
     shown = {names[e.theme]: text[e.start : e.end] for e in hotel.evidence(0)}
-    assert shown == {"breakfast": "The breakfast was delicious", "wifi": "the wifi kept dropping"}
+    assert shown == {"Breakfast": "The breakfast was delicious", "Wifi": "the wifi kept dropping"}
 
 
 def test_a_theme_lists_its_objects_properties_and_behaviours(hotel):
-    (bathroom,) = (theme for theme in hotel.themes if "bathroom" in theme.name)
+    (bathroom,) = (theme for theme in hotel.themes if "Bathroom" in theme.name)
     assert "shower" in bathroom.objects and "dirty" in bathroom.properties
     assert any("wait" in theme.behaviours for theme in hotel.themes)
 

@@ -5,8 +5,9 @@ python training/train_remarks.py DATA remarks.onnx
 
 import argparse
 import random
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -21,12 +22,17 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from polytheme.encoding.builder import RUNTIME, Builder
 from polytheme.language.analysis import parse_texts
 from polytheme.language.remarks import COLUMNS, KINDS, TONES
-from polytheme.language.sentences import split_sentences
 
 KIND_LABELS, TONE_LABELS = "ognxb", "-0+"  # in the order of the head's columns
 SIGNS = {"positive": "+", "negative": "-"}
+ASPECTS = {
+    "food": {"food", "meal", "dish", "dishes", "steak", "pasta", "dessert", "tasted"},
+    "service": {"service", "staff", "waiter", "waitress", "server", "servers", "waitstaff"},
+    "ambiance": {"ambiance", "ambience", "atmosphere", "decor"},
+    "noise": {"noise", "noisy", "loud", "quiet"},
+}
 WIDTH, HEADS, BATCH_TOKENS = 128, 4, 700
-PRAISE_KEPT = 0.35  # of the reviews that hold only praise, in each epoch
+PRAISE_KEPT = 0.4  # of the reviews that hold only praise, in each epoch
 
 
 class Head(nn.Module):
@@ -79,27 +85,37 @@ def export(head: Head, path: Path) -> None:
     path.write_bytes(model.SerializeToString())
 
 
-def public_studies(data: Path) -> Iterator[Study]:
-    """Yield what the open sets say of tone, and their requests as neutral subjects."""
-    rows, answers = records(data, "opinions_dmaste"), []
+def by_statement(title: str, rows: list[dict], tones_of: Callable) -> Study:
+    """Give each statement the tone that `tones_of(row, start, end)` finds, if it finds just one."""
+    answers = []
     for row, sentences in zip(rows, parse_texts([row["text"] for row in rows]), strict=True):
         stretches, offset = [], 0
         for sentence in sentences:
             offset = row["text"].find(sentence.text, offset)
             for words in sentence.statements:
                 start, end = (offset + edge for edge in sentence.span(*words))
-                tones = {o["polarity"] for o in row["opinions"] if start <= o["start"] < end}
+                tones = tones_of(row, start, end)
                 if len(tones) == 1 and (tone := SIGNS.get(tones.pop())):
                     stretches.append(Stretch(start, end, "", (), tone))
         answers.append(Answer(row["text"], stretches))
-    yield Study("DMASTE", "products", {}, answers, True)
-    answers = []
-    for row in records(data, "multi_cebab"):
-        tones, spans = {*row["sentiment"].values()}, split_sentences(row["text"])
-        if len(tones) == 1 and len(spans) <= 2 and not row["unjudged"]:
-            tone = SIGNS[tones.pop()]
-            answers.append(Answer(row["text"], [Stretch(*s, "", (), tone) for s in spans]))
-    yield Study("CEBaB", "restaurants", {}, answers, True)
+    return Study(title, "reviews", {}, answers, True)
+
+
+def opinions_in(row: dict, start: int, end: int) -> set[str]:
+    return {found["polarity"] for found in row["opinions"] if start <= found["start"] < end}
+
+
+def aspects_in(row: dict, start: int, end: int) -> set[str | None]:
+    """CEBaB marks no spans, so a statement takes the tone of the aspects that it names."""
+    words = {*re.findall("[a-z]+", row["text"][start:end].lower())}
+    return {row["sentiment"].get(aspect) for aspect, names in ASPECTS.items() if words & names}
+
+
+def public_studies(data: Path) -> Iterator[Study]:
+    """Yield what the open sets say of tone, and their requests as neutral subjects."""
+    yield by_statement("DMASTE", records(data, "opinions_dmaste"), opinions_in)
+    # Most rows are edits of another, so half of them say nearly all that there is to learn.
+    yield by_statement("CEBaB", records(data, "multi_cebab")[::2], aspects_in)
     for name in ("single_massive_en", "single_snips"):
         texts = source_texts(data, name)
         answers = [Answer(text, [Stretch(0, len(text), "o", (), "0")]) for text in texts]
@@ -160,7 +176,7 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("data", type=Path)
     options.add_argument("out", type=Path)
-    options.add_argument("--epochs", type=int, default=6)
+    options.add_argument("--epochs", type=int, default=7)
     options.add_argument("--without", nargs="*", default=[], help="fields to leave out")
     args = options.parse_args()
     random.seed(0)

@@ -92,7 +92,9 @@ def catalogue(moved: dict, project: Callable) -> tuple[list, np.ndarray, np.ndar
         found += [m + unit(sums[c.lower()]) for c, m in zip(codes, meanings[1:], strict=False)]
         exemplars += found
         owners += [len(subjects)] * len(found)
-        subjects.append([net, name, words.split(), codes])
+        # Most people write "wifi".
+        others = [code.replace("Wi-Fi", "Wifi") for code in codes]
+        subjects.append([net, name, words.split(), others])
     return subjects, unit(np.array(exemplars)), np.array(owners)
 
 

@@ -52,7 +52,7 @@ def test_a_folder():
         "text": ["Bold", "One\nline\n\nTwo", ANSWERS[0], "A report on Polytheme"]
     }
     assert given.table.columns == ["file", "text", "id", "score"]
-    names = ["a/z.md", "b.txt", "c.csv:1", "web/report.html"]
+    names = ["a/z.md", "b.txt", "c.csv:2", "web/report.html"]
     assert given.sources == [str(Path("in", name)) for name in names]
     skipped = " ".join(line for line in given.notices if line.startswith("Skipped"))
     assert all(n in skipped for n in ["scores.csv", "broken", "photo.png", "results", "summary"])
@@ -99,7 +99,7 @@ def test_questions_are_matched_across_files():
 def test_standard_input(monkeypatch, content, texts):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
     given = read_input([Path("-")])
-    assert list(chosen(given).values()) == [texts] and given.sources[0] == "stdin:1"
+    assert list(chosen(given).values()) == [texts] and given.record_ids[0] == "stdin:1"
 
 
 def test_a_reader_is_imported_only_for_its_format():

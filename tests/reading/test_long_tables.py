@@ -29,7 +29,8 @@ def test_a_title_a_late_repeat_of_the_header_and_a_total_are_left_out(tmp_path, 
     given = read(tmp_path / "a.csv", lines, encoding)
     assert list(given.table.rows()) == ROWS
     assert len(given.notices) == 4
-    assert given.sources[-1].endswith(f"a.csv:{COUNT}")
+    assert given.sources[-1].endswith(f"a.csv:{COUNT + 4}")
+    assert given.record_ids[-1].endswith(f"a.csv:{COUNT}")
 
 
 def test_a_column_that_fills_only_at_the_end_is_kept(tmp_path):

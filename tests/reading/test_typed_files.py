@@ -78,7 +78,7 @@ def test_the_sheet_with_the_answers_is_chosen(tmp_path):
 def test_sheets_are_stacked_only_if_their_headers_agree(tmp_path):
     paths = workbook(tmp_path, May=ROWS[:3], June=[row[::-1] for row in [ROWS[0], *ROWS[3:]]])
     given = read_input(paths)
-    assert chosen(given) == WHY and given.sources[3] == f"{paths[0]}:4"
+    assert chosen(given) == WHY and given.sources[3] == f"{paths[0]}:June:3"
     paths = workbook(tmp_path, Guests=ROWS, Staff=[["n", "comment"], [1, "The rota is unfair"]])
     with pytest.raises(InputError, match=r"'Guests', 'Staff'.*--sheet"):
         read_input(paths)

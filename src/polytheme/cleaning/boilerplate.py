@@ -17,7 +17,7 @@ class Cleaner:
     """What was learnt of a corpus. Without it, only what is boilerplate in any text is cut."""
 
     stock_phrases: tuple[str, ...] = ()
-    common_words: tuple[str, ...] = ()
+    common_words: tuple[str, ...] | None = None  # with None, nothing is respelt
 
     def own_words(self, text: str) -> OwnWords:
         """Return what the person wrote."""
@@ -27,9 +27,14 @@ class Cleaner:
         words = framed if framed.text else words
         if self.stock_phrases:
             words = words.without(find_shapes(words.text, self.stock_phrases))
-        if self.common_words:
-            words = words.without(find_typos(words.text, self.common_words))
         return words
+
+    def respelt(self, text: str, encoder: Encoder) -> OwnWords:
+        """Return the same with stray words respelt, for the encoder to read."""
+        words = self.own_words(text)
+        if self.common_words is None:
+            return words
+        return words.without(find_typos(words.text, self.common_words, encoder.reader))
 
 
 def without_markup(text: str) -> OwnWords:
@@ -51,4 +56,4 @@ def fit_cleaner(texts: Sequence[str], encoder: Encoder, typos: bool = False) -> 
         return cleaner
     if cleaner.stock_phrases:
         plain = sorted({cleaner.own_words(text).text for text in texts})
-    return Cleaner(cleaner.stock_phrases, find_common_words(plain))
+    return Cleaner(cleaner.stock_phrases, find_common_words(plain, encoder.reader))

@@ -40,7 +40,7 @@ _CLOSING = re.compile(
 )
 _LINE = re.compile(r"\s*+([^\r\n]++)")
 _JOINERS = frozenset("of and the at for de van von der und".split())  # noqa: SIM905
-_MOST_SIGNATURE_LINES, _LONGEST_SIGNATURE_LINE = 10, 100
+_MOST_SIGNATURE_LINES, _LONGEST_SIGNATURE_LINE, _LONGEST_SIGNATURE = 10, 100, 1000
 _DISCLAIMER = re.compile(
     r"""\b(?:(?:sent\ from\ my|get\ outlook\ for|sent\ from\ (?:outlook|(?:yahoo\ )?mail)\ for)
         \ (?:i(?:phone|pad|os)|android|samsung|galaxy|blackberry|windows|(?:smart)?phone|mobile)
@@ -83,7 +83,10 @@ def find_frame(text: str) -> Iterator[Cut]:
     yield from _quoted(text)
     yield from (Cut(*found.span(), "disclaimers") for found in _DISCLAIMER.finditer(text))
     for closing in _CLOSING.finditer(text):
-        yield Cut(closing.start(), _signature_end(text, closing.end()), "signatures")
+        # By convention, all that follows two dashes and a space is the signature.
+        marked = closing[0].rstrip("\r") == "-- " and len(text) - closing.end() < _LONGEST_SIGNATURE
+        end = len(text) if marked else _signature_end(text, closing.end())
+        yield Cut(closing.start(), end, "signatures")
 
 
 def _quoted(text: str) -> Iterator[Cut]:

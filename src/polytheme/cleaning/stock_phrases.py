@@ -13,6 +13,7 @@ from polytheme.language.analysis import analyse
 from polytheme.language.masking import mask
 from polytheme.language.remarks import GENERAL, NEGATIVE, SUBJECT
 from polytheme.progress import silent
+from polytheme.subjects.catalogue import names_a_subject
 
 _STOPS = re.compile(r"(?<=[.!?。])(?<!\d\.)\s++")
 _LABEL = re.compile(r"(?:^|(?<=\s)(?=[A-Z]))[^:：.!?]{1,60}[:：](?!//|\d)")
@@ -22,6 +23,7 @@ _TEXTS_READ, _EDGE = 400, 2000  # only this many characters at each end of a tex
 _LONGEST, _MOST_JUDGED, _MOST_PHRASES = 240, 300, 100
 _FEWEST_TEXTS, _LEAST_SHARE = 5, 0.04
 _MOST_TEXTS = 0.45  # what this share of different texts say word for word is seldom their own
+_FIELDS = ("message", "feedback", "contact", "phone", "account", "booking", "home", "work")
 _WORDINGS = 5  # of a shape, which are judged together
 
 
@@ -93,7 +95,8 @@ def _are_stock(
     strongest = group_max(np.stack(signs, axis=1), np.arange(len(kinds)), sizes)
     parts = np.split(strongest, np.cumsum([*map(len, wordings)])[:-1])
     says_something, complains = np.array([part.mean(axis=0) for part in parts]).T > 0.5
-    # A one-word label such as "Food:" is the subject of what follows it.
-    subject = says_something & np.array([len(s) > 3 and " " not in s for s in plain], bool)
+    # A label such as "Food:" is the subject of what follows it.
+    topics = (shape.rstrip(":：") for shape in plain)
+    subject = np.array([t not in _FIELDS and names_a_subject(t) for t in topics], bool)
     idle = ~says_something & (marked | everywhere)
-    return np.asarray(idle | (everywhere & fixed & ~subject & (label | ~complains)))
+    return np.asarray(~subject & (idle | (everywhere & fixed & (label | ~complains))))

@@ -19,7 +19,8 @@ class Space(NamedTuple):
 
 
 STATEMENT_SPACE = Space(0.25, 0.4, 0.38, 1)
-SUBJECT_SPACE = STATEMENT_SPACE._replace(by_subject=True)
+# Unrelated texts are a little nearer to each other there.
+SUBJECT_SPACE = Space(0.3, 0.46, 0.5, 1, by_subject=True)
 # A document's nearest neighbours are often one thread of replies, which must not become a cluster.
 DOCUMENT_SPACE = Space(0.15, 0.3, 0.22, 0)
 

@@ -163,7 +163,7 @@ def _breakdown(sample: Sample, column: str, parts: Parts, sums: Floats) -> Break
             Segment(name, len(weights), size, *(listed_shares(table, n) for table in tables))
         )
     missing = int(((sample.weights > 0) & (parts.places < 0)).sum())
-    return Breakdown(column, tuple(listed_segments), missing, parts.places)
+    return Breakdown(column, tuple(listed_segments), missing, tuple(parts.places.tolist()))
 
 
 def _against_rest(sample: Sample, breakdown: Breakdown, sums: Floats) -> Iterator[Comparison]:

@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from polytheme.arrays import Ints
-
 Kind = Literal["segment", "period", "trend", "score", "wave"]
 
 
@@ -95,7 +93,7 @@ class Breakdown(NamedTuple):
     column: str
     segments: tuple[Segment, ...]  # largest first, or in order of time
     missing: int  # answers with no value
-    places: Ints  # each row's segment, or -1
+    places: tuple[int, ...]  # each row's segment, or -1
     period: str | None = None  # for dates: "day", "week", "month", "quarter" or "year"
 
     @property

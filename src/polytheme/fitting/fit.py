@@ -56,8 +56,11 @@ def fit(
     texts, copies = draw(tally, settings)
     coder = _new_coder(tally.texts, texts, encoder, settings)
     segments = coder.segment(texts, progress)
-    by_default = settings.method == "auto" and not codes
-    if by_default and isinstance(segments, Statements) and segments.are_feedback(settings):
+    if (
+        settings.method == "auto"
+        and isinstance(segments, Statements)
+        and segments.are_feedback(settings)
+    ):
         coder = replace(coder, segmenter=AnswerSegmenter(focused=True))
         segments = segments.in_subject_space()
     sample = Sample(segments, copies)
@@ -68,14 +71,15 @@ def fit(
     if codes:
         codeframe = relearn(add_codes(codeframe, [*map(as_one, joined(codes))], sample))
         count = None if n_themes is None else max(n_themes - len(codeframe.themes), 0)
-        coder = cluster_beyond_codes(codeframe.coder, sample, count, settings)
+        coder, has_general = cluster_beyond_codes(codeframe.coder, sample, count, settings)
     else:
         coder, partition = cluster_sample(coder, sample, n_themes, settings, progress)
+        has_general = partition.general
 
     # 3. Name the new clusters, and code every row.
     progress("Finding themes", 1, 2)
     scored = sample.scored(coder)
-    general = coder.width - 1 if partition and partition.general else None
+    general = coder.width - 1 if has_general else None
     found, profiles = describe_clusters(scored, codeframe.coder.width, codeframe.names, general)
     progress("Finding themes", 2, 2)
     corpus = corpus.coded(coder, progress, scored)

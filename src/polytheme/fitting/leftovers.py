@@ -11,6 +11,7 @@ from polytheme.clustering.prototypes import fit_scorer
 from polytheme.clustering.relational import cluster_relational
 from polytheme.clustering.scorer import Scorer
 from polytheme.fitting.sample import Sample
+from polytheme.fitting.set_apart import are_general
 from polytheme.model.coder import Coder
 from polytheme.model.layers import Layer, Rest
 from polytheme.settings import Settings
@@ -29,22 +30,34 @@ def cluster_uncoded(coder: Coder, sample: Sample, rows: int, settings: Settings)
 
 def cluster_beyond_codes(
     coder: Coder, sample: Sample, count: int | None, settings: Settings
-) -> Coder:
-    """Add clusters for the statements that a user's codes do not cover."""
+) -> tuple[Coder, bool]:
+    """Add clusters for the statements that a user's codes do not cover.
+
+    Also return whether the last of them holds the general remarks.
+    """
     if count == 0:
-        return coder
+        return coder, False
     points, threshold = sample.points(settings), coder.rule.threshold
     covered = sample.scored(coder).shows(points, range(coder.width))
-    left, coded = points.only(~covered), points.only(covered).distinct()
+    general = ~covered & are_general(points, settings) & (count is None)
+    left = points.only(~covered & ~general)
     if count is None:
         scorer = _cohesive_clusters(left, int(points.copies.sum()), threshold, settings)
     else:
         scorer = _cluster(left, count, settings)
+    if has_general := bool(points.copies[general].sum() >= FEWEST_ROWS):
+        grown = _with_background(scorer, _prototypes(points.only(general), settings))
+        votes = np.arange(len(grown.votes)) >= len(scorer.votes)
+        scorer = replace(grown, votes=np.column_stack([grown.votes, votes]))
     if not scorer.width:
-        return coder
-    nothing = Partition(coded, np.zeros((len(coded), 0), np.float32), 0)
-    background = fit_scorer(nothing, replace(settings, ridge_points=np.inf)).prototypes
-    return coder.with_layer(Layer(_with_background(scorer, background)))
+        return coder, False
+    scorer = _with_background(scorer, _prototypes(points.only(covered), settings))
+    return coder.with_layer(Layer(scorer)), has_general
+
+
+def _prototypes(points: Points, settings: Settings) -> Floats:
+    nothing = Partition(points := points.distinct(), np.zeros((len(points), 0), np.float32), 0)
+    return fit_scorer(nothing, replace(settings, ridge_points=np.inf)).prototypes
 
 
 def _with_background(scorer: Scorer, prototypes: Floats) -> Scorer:

@@ -64,9 +64,11 @@ def _quote(excerpts: Excerpts, statement: int, only_theme: bool) -> str:
 
 def quote_span(text: str, start: int, end: int) -> str:
     """Return a span of a text, masked and on one line. A very long one is cut short."""
+    words = without_markup(text)
+    text, start, end = words.text, words.in_text(start), words.in_text(end)
     end = min(end, start + 4 * _SHORT_SENTENCE)
     # An address can run across the cut between two sentences.
     before = min(start, _LONGEST_ADDRESS)
     around = text[start - before : end + _LONGEST_ADDRESS]
-    quote = mask(without_markup(mask(clean(around))[before : before + end - start]).text)
+    quote = mask(clean(around))[before : before + end - start]
     return _OUTER_MARKS.sub("", " ".join(quote.split())) or quote

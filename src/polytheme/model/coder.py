@@ -79,7 +79,7 @@ class Coder:
 
     def segment(self, texts: Sequence[str], progress: Progress = silent) -> Segments:
         """Clean, cut and encode texts."""
-        own = [self.cleaner.own_words(text) for text in texts]
+        own = [self.cleaner.respelt(text, self.encoder) for text in texts]
         segments = self.segmenter.segment([words.text for words in own], self.encoder, progress)
         return replace(segments, own_words=own)
 

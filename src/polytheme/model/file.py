@@ -129,7 +129,7 @@ def _coder(header: Values, arrays: Values, encoder: Encoder) -> Coder:
     sound = 0 < rule.threshold <= 1 and -2 <= rule.margin <= 2 and rule.long_text >= 0
     sound &= 0 <= rule.crowding <= 10 and (encoder.is_default or not statements.focused)
     _require(sound and statements.by in (None, *ASPECTS), "its rule is out of range")
-    learnt = {name: tuple(words) for name, words in header["cleaner"].items()}
+    learnt = {name: tuple(words) for name, words in header["cleaner"].items() if words is not None}
     listed = [word for words in learnt.values() for word in words]
     _require(_all_are(str, *listed) and all(listed), "its stock phrases are not text")
     corrections = {key: Correction(*map(tuple, two)) for key, two in header["corrections"].items()}

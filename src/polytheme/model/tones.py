@@ -22,8 +22,11 @@ _ALLOWED = dict(
 
 
 def tone_of(tones: Floats) -> Ints:
-    """Return the likeliest tone of each row. Where nothing is known, it is neutral."""
-    return np.where(tones.any(axis=1), tones.argmax(axis=1), NEUTRAL)
+    """Return each row's likelier side, unless it is more likely neutral than on either side."""
+    negative, neutral, positive = tones.T
+    return np.where(
+        negative + positive > neutral, np.where(negative > positive, NEGATIVE, POSITIVE), NEUTRAL
+    )
 
 
 class ToneLimit(NamedTuple):

@@ -39,7 +39,8 @@ def run_quotes(codeframe: Codeframe, texts: Sequence[str], coding: Coding) -> li
             if row is not None
         }
         best = spans[np.argsort(flaws[spans] - evidence.data[cells], kind="stable")]
-        sides = turns(np.bincount(tones[spans], minlength=3), wanted)
+        voices = np.unique(coding.owners[spans] * 3 + tones[spans]) % 3  # each text's tones, once
+        sides = turns(np.bincount(voices, minlength=3), wanted)
         for side in [*sides[len(kept) :], *[None] * wanted][: wanted - len(kept)]:
             kept |= _another(best, side, [*kept, *unwanted], texts, coding)
         for side in {*sides}.difference(*kept.values()):

@@ -14,9 +14,8 @@ _LONGEST_EXAMPLE = 40
 def set_aside_note(rows: Rows, cleaner: Cleaner) -> str:
     """Return a sentence on each kind of thing that was cut from some rows, or "" if none was."""
     counts, examples = Counter[str](), defaultdict[str, Counter[str]](Counter)
-    own_words = Cleaner(cleaner.stock_phrases).own_words
     for text, copies in zip(rows.distinct, rows.copies.tolist(), strict=True):
-        for kind, words in dict(reversed(own_words(text).set_aside)).items():
+        for kind, words in dict(reversed(cleaner.own_words(text).set_aside)).items():
             counts[kind] += copies
             if len(examples[kind]) < 1000:
                 examples[kind][_start(mask(words).split())] += copies

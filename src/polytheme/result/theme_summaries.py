@@ -8,7 +8,6 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from polytheme.cleaning.boilerplate import Cleaner
 from polytheme.cleaning.cuts import OwnWords
 from polytheme.language.analysis import analyse
 from polytheme.language.masking import mask
@@ -38,8 +37,7 @@ def summarise_themes(
     size = int(np.clip(_READ_IN_ALL / max(evidence.shape[1], 1), *_READ_EACH))
     labels, tones = np.diff(coding.evidence.indptr), tone_of(coding.tones)
     crowded = np.bincount(coding.owners, labels, len(copies))[coding.owners] > 1
-    # A summary quotes people, so their spelling stays.
-    summaries, own_words = [], cache(Cleaner(coder.cleaner.stock_phrases).own_words)
+    summaries, own_words = [], cache(coder.cleaner.own_words)
     for column in columns:
         cells = slice(*evidence.indptr[column : column + 2])
         # A statement ranks last if its answer has more than one piece of evidence, because its

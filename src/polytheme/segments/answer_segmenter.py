@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from polytheme.clustering.points import Space
+from polytheme.clustering.points import STATEMENT_SPACE, SUBJECT_SPACE, Space
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import analyse
 from polytheme.progress import Progress
@@ -18,9 +18,13 @@ class AnswerSegmenter:
     """Cuts texts into statements or, given an aspect, into their words of that aspect."""
 
     noun: ClassVar[str] = "answer"
-    space: ClassVar[Space] = Segments.space
     by: str | None = None
     focused: bool = False  # whether statements are compared in the subject space
+
+    @property
+    def space(self) -> Space:
+        """What the cosines of its vectors mean."""
+        return SUBJECT_SPACE if self.focused else STATEMENT_SPACE
 
     def segment(self, texts: Sequence[str], encoder: Encoder, progress: Progress) -> Segments:
         """Parse and encode texts."""

@@ -17,6 +17,12 @@ def choose_points(analysis: Analysis, copies: Ints, space: Space, settings: Sett
     """Return one point for each text that stays whole, and one for each statement of the rest."""
     sizes = np.bincount(analysis.owner, minlength=len(copies))
     long = analysis.text_tokens > LONG_TEXT
+    # A sentence that many people paste would make their texts look alike, whatever else they say.
+    uses = np.bincount(
+        analysis.sentence[analysis.words[:, 0] == 0], minlength=len(analysis.sentences)
+    )
+    pasted = (uses >= max(5, len(copies) / 25))[analysis.sentence]
+    long |= (np.bincount(analysis.owner, pasted, len(copies)) > 0) & (sizes > 1)
     split = long | _splits_well(analysis, sizes > 0, ~long & (sizes > 1), settings)
     whole = np.flatnonzero((sizes > 0) & ~split)
     parts = np.random.default_rng(settings.seed).permutation(np.flatnonzero(split[analysis.owner]))

@@ -18,8 +18,10 @@ _USED = 0.1  # a word of a name is borne out if this share of a theme's statemen
 # A coder adds these to a subject, so the answers need not use them.
 _ADDED = frozenset("of quality attitude clarity ease use level value time times life".split())  # noqa: SIM905
 _NOUNS = {TAGS.index("NOUN"), TAGS.index("PROPN")}
+# Four letters must remain, or "care" would be "car". A plural can leave three.
 _ENDING = re.compile(
-    r"(?<=...)(?:l?iness|fulness|ness|ful|able|ment|ism|ing|ed|ly|ie|(?<=en)cy|(?<=en)t|e|y)?s?$"
+    r"(?<=....)(?:l?iness|fulness|ness|ful|able|ment|ism|ing|ed|ly|ie|(?<=en)cy|(?<=en)t|e|y)s?$"
+    r"|(?<=..[^s])s$"
 )
 
 
@@ -68,6 +70,12 @@ def usage_of(analysis: Analysis, statements: Ints, weights: Floats) -> Usage:
         for noun in sorted({r for r, tag in zip(roots, tags, strict=True) if tag in _NOUNS}):
             usage.nouns[noun] += weight
     return usage
+
+
+def names_a_subject(words: str) -> bool:
+    """Whether all the words are in the name of some subject, as those of "food quality" are."""
+    named = {root(word) for subject in _subjects() for word in subject.name.split()}
+    return {*map(root, words.split())} <= named
 
 
 def rank_subjects(centres: Floats, usages: Sequence[Usage]) -> list[list[Fit]]:
@@ -120,7 +128,7 @@ def name_for(subject: Subject, usage: Usage) -> str | None:
 
 def _use(name: str, usage: Usage) -> float:
     """Return the share of statements that have the least used word of a name."""
-    words = re.findall(r"\w+", name.lower().replace("wi-fi", "wifi"))
+    words = re.findall(r"\w+", name.lower())
     needed = [word for word in words if word not in _ADDED] or words[:1]
     return min(usage.share({root(word)}) for word in needed)
 

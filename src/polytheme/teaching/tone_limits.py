@@ -10,7 +10,7 @@ from polytheme.errors import InputError
 from polytheme.language.remarks import NEGATIVE, POSITIVE
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coder import Coder
-from polytheme.model.tones import limit_of
+from polytheme.model.tones import LABELS, limit_of
 from polytheme.reading.codebook import Entry
 from polytheme.reading.tone_words import part_name
 
@@ -47,7 +47,7 @@ def with_limits(codeframe: Codeframe, entries: Mapping[int, Entry], new: bool) -
 def _inferred(coder: Coder, entry: Entry) -> str:
     """Bar praise from a code whose name and examples are all complaints, and the other way round.
 
-    Neutral statements are let in, since "How do I report a lost card?" belongs under "Lost card".
+    Outside feedback, neutral statements are let in: "How do I report it?" belongs under "Lost card".
     """
     name, *examples = _mean_tones(coder, [entry.name, *(entry.examples or ())])
     for side, other, limit in (
@@ -57,7 +57,7 @@ def _inferred(coder: Coder, entry: Entry) -> str:
         # With no examples, a name such as "Attitude" or "Support" is too little to go by.
         sure = name[side] >= _LOADED and (examples or " " in entry.name)
         if sure and all(example[side] > example[other] for example in examples):
-            return limit
+            return LABELS[side] if coder.segmenter.focused else limit
     return ""
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from polytheme.findings import Study
 from polytheme.findings.outcomes import Breakdown
 from polytheme.model.tones import LABELS
@@ -53,8 +51,8 @@ def row_names(study: Study) -> Sequence[int | str]:
 
 
 def _segment_of_each_row(breakdown: Breakdown) -> list[int]:
-    named = np.isin(breakdown.places, [place for place, _ in named_segments(breakdown)])
-    return [*np.where(named, breakdown.places, -1).tolist()]
+    named = dict(named_segments(breakdown))
+    return [place if place in named else -1 for place in breakdown.places]
 
 
 def sourced(study: Study, id: int, quotes: Sequence[str]) -> list[tuple[str, int | str | None]]:
