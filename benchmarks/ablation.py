@@ -14,6 +14,7 @@ from polytheme.encoding.encoder import open_encoder
 from polytheme.fitting.cluster import cluster_sample
 from polytheme.fitting.sample import Sample, draw_sample
 from polytheme.model.coder import Coder
+from polytheme.model.scoring import Rule
 from polytheme.progress import silent
 from polytheme.reading.values import read_rows
 from polytheme.settings import Settings
@@ -24,7 +25,9 @@ VARIANTS = {
     "one rate of clusters": {"rate_range": (1.2, 1.2)},
     "no EM": {"em_rounds": 0},
     "no ridge regression": {"ridge_points": np.inf},
-    "no cues": {"cue_cosine": 2},
+    "no cues": {"least_blur": 2},
+    "no subject space": {"opinion_share": 2},
+    "no general theme or background": {"no_subject": 2},
     "no rewordings, islands or outliers": {
         "rewording_range": (2, 2),
         "island_shares": (0, 0),
@@ -37,6 +40,8 @@ def agreement(coder: Coder, sample: Sample, coded: list, settings: Settings) -> 
     """Return kappa with k given and automatic. `coded` has each row's text and its codes."""
     index = {text: n for n, text in enumerate(sample.segments.texts)}
     rows, codes = zip(*((index[t], codes) for t, codes in coded if t in index), strict=True)
+    if sample.segments.are_feedback(settings):
+        sample = Sample(sample.segments.in_subject_space(), sample.copies)
     figures = []
     for count in (code_count(codes), None):
         fitted, _ = cluster_sample(coder, sample, count, settings, silent)
@@ -46,7 +51,7 @@ def agreement(coder: Coder, sample: Sample, coded: list, settings: Settings) -> 
 
 
 def measure(texts: list[str], codes: list[list[str]], seeds: int) -> np.ndarray:
-    coder, rows = Coder(open_encoder(None)), read_rows(texts)
+    coder, rows = Coder(open_encoder(None), rule=Rule(crowding=Settings.crowding)), read_rows(texts)
     sample = draw_sample(coder, rows.distinct, rows.copies, Settings())
     coded = list(zip(texts, codes, strict=True))
     runs = [

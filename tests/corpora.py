@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -160,3 +161,20 @@ def entangled(size=600, seed=0):
         links = ["The", *rng.sample(["of the", "with the", "in the", "for the", "near the"], 4)]
         rows.append((" ".join(itertools.chain(*zip(links, words, strict=False))), subjects))
     return [text for text, _ in rows], [subjects for _, subjects in rows]
+
+
+def cluttered(texts, template):
+    """Put each text in a template, whose names, dates and numbers change from row to row."""
+    rng, filled = random.Random(0), []
+    for text in texts:
+        day = date(2026, 1, 1) + timedelta(rng.randrange(365))
+        first = rng.choice(["Ada", "Ben", "Dina", "Eli", "Hana", "Ivo", "Noor", "Otto", "Tara"])
+        values = {
+            "name": f"{first} {rng.choice(['Stone', 'Ito', 'Novak', 'Okafor', 'Lund'])}",
+            "first": first,
+            "date": f"{day:%B} {day.day}, {day.year}",
+            "iso": day.isoformat(),
+            "number": rng.randrange(10_000, 99_999),
+        }
+        filled.append(template.format(answer=text, **values))
+    return filled

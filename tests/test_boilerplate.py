@@ -2,13 +2,11 @@
 
 import csv
 import json
-import random
-from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
 from commands import run, write_csv
-from corpora import assert_same_coding, assert_valid, complaints
+from corpora import assert_same_coding, assert_valid, cluttered, complaints
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,22 +19,6 @@ TEMPLATES = [row["template"] for row in json.loads((FIXTURES / "clutter.json").r
 LETTER = "Hi team,\n\n{answer}\n\nKind regards,\n{name}\nSent from my iPhone"
 with (FIXTURES / "non-answers.tsv").open(encoding="utf-8", newline="") as file:
     SHORT = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
-def cluttered(texts, template):
-    rng, filled = random.Random(0), []
-    for text in texts:
-        day = date(2026, 1, 1) + timedelta(rng.randrange(365))
-        first = rng.choice(["Ada", "Ben", "Dina", "Eli", "Hana", "Ivo", "Noor", "Otto", "Tara"])
-        values = {
-            "name": f"{first} {rng.choice(['Stone', 'Ito', 'Novak', 'Okafor', 'Lund'])}",
-            "first": first,
-            "date": f"{day:%B} {day.day}, {day.year}",
-            "iso": day.isoformat(),
-            "number": rng.randrange(10_000, 99_999),
-        }
-        filled.append(template.format(answer=text, **values))
-    return filled
 
 
 @pytest.fixture(scope="module")

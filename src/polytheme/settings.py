@@ -96,7 +96,7 @@ class Settings:
     subject_cue_cosine: float = 0.62  # the same in the subject space, where cues add less
     cue_range: tuple[float, float] = (0.3, 0.58)  # a cue's strength, from barely to wholly blurred
 
-    crowding: float = 0.7  # see `Rule`
+    crowding: float = 0.4  # see `Rule`
 
     leftover_size: int = 20  # points for each cluster, in a search of many uncoded texts
     rows_per_theme: int = 4000  # a theme found there needs one row in this many

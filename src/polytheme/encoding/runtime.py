@@ -7,7 +7,7 @@ from typing import Any
 from polytheme.errors import InputError
 
 
-def open_session(graph: Path | bytes) -> Any:
+def open_session(graph: Path | bytes, arena: bool = False) -> Any:
     """Open a graph that runs on the calling thread. Sessions are safe to share."""
     # The official builds report usage to Microsoft unless this is set before they load.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -16,8 +16,8 @@ def open_session(graph: Path | bytes) -> Any:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    # A shared arena passes buffers from core to core, which costs a tenth of the speed.
-    options.enable_cpu_mem_arena = False
+    # A shared arena passes buffers from core to core, which costs a large graph a tenth of its speed.
+    options.enable_cpu_mem_arena = arena
     # Memory patterns allocate one large block per batch shape, which fragments the heap.
     options.enable_mem_pattern = False
     # The graphs are fused already, and the optimiser's choices change between releases.

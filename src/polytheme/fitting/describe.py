@@ -49,7 +49,15 @@ def describe_clusters(
     excerpts = sample.segments.excerpts(evidence, sample.copies, labels)
     size = int(np.clip(_READ_IN_ALL / len(columns), *_READ_EACH))
     drawn = [draw_statements(excerpts, cluster, size) for cluster in range(len(columns))]
-    profiles = dict(zip(columns, profile_clusters(excerpts, drawn), strict=True))
+    profiles = dict(
+        zip(
+            columns,
+            profile_clusters(
+                excerpts, drawn, columns.index(general) if general in columns else None
+            ),
+            strict=True,
+        )
+    )
     read = {
         c: _read_cluster(excerpts, *rows, profiles[c].centre)
         for c, rows in zip(columns, drawn, strict=True)

@@ -7,14 +7,13 @@ from scipy.sparse import csc_array
 
 from polytheme.clustering.points import Partition
 from polytheme.clustering.scorer import Scorer
-from polytheme.fitting.profiles import Profile, draw_statements, profile_clusters
+from polytheme.fitting.profiles import Profile, draw_statements, profile_clusters, whole_nouns
 from polytheme.fitting.sample import Sample
 from polytheme.language.phrases import VAGUE_WORDS
 from polytheme.model.scoring import Rule
 from polytheme.subjects.catalogue import root
 
 _READ = 100  # statements of each cluster
-_WHOLE = 0.08  # a noun that this share of general remarks use stands for the whole thing
 _DOMINANT, _SHARED = 0.4, 0.2  # shares of a cluster's statements that have its commonest noun
 _FEWEST = 12  # statements, in a large corpus, for a subject that the catalogue lacks
 _VAGUE = {*map(root, VAGUE_WORDS)}
@@ -31,13 +30,14 @@ def one_theme_each(
     evidence = csc_array(memberships * (memberships >= Rule().threshold))
     excerpts = sample.segments.excerpts(evidence, sample.copies, np.ones_like(sample.copies))
     drawn = [draw_statements(excerpts, cluster, _READ) for cluster in range(scorer.width)]
-    profiles = profile_clusters(excerpts, drawn)
-    whole = profiles[-1].usage.nouns if partition.general else {}
+    general = scorer.width - 1 if partition.general else None
+    profiles = profile_clusters(excerpts, drawn, general)
+    wholes = whole_nouns(profiles[-1].usage) if partition.general else set()
     sizes, themes = np.diff(evidence.indptr), list[str | None]([None] * scorer.width)
     for cluster in np.argsort(-sizes, kind="stable").tolist():
-        is_general = partition.general and cluster == scorer.width - 1
+        is_general = cluster == general
         tiny = sizes[cluster] < min(_FEWEST, evidence.shape[0] / 250)
-        keys = [_GENERAL] if is_general else _keys(profiles[cluster], whole, cluster)
+        keys = [_GENERAL] if is_general else _keys(profiles[cluster], wholes, cluster)
         # A tiny cluster can join a theme, but it takes strong evidence for it to be one.
         alone = keys[:1] * bool(is_general or profiles[cluster].fit or not tiny)
         themes[cluster] = next(iter([key for key in keys if key in themes] + alone), None)
@@ -48,14 +48,12 @@ def one_theme_each(
     return scorer, partition._replace(memberships=partition.memberships @ sums)
 
 
-def _keys(profile: Profile, whole: dict[str, float], cluster: int) -> list[str]:
+def _keys(profile: Profile, wholes: set[str], cluster: int) -> list[str]:
     """Return what a cluster could be a theme of. It has no key if nothing holds it together."""
     nouns = {noun: share for noun, share in profile.usage.nouns.items() if noun not in _VAGUE}
     dominant = [noun for noun in sorted(nouns, key=lambda n: -nouns[n]) if nouns[noun] >= _DOMINANT]
-    wholes = {noun for noun, share in whole.items() if share >= _WHOLE}
-    # "Course" is a word of the subject "Course content", but alone it is no evidence for it.
-    evidence = profile.usage.share(profile.likely[0].roots - wholes) if profile.fit else 0
-    if dominant and {*dominant} <= wholes and evidence < _DOMINANT:
+    commonest = max(nouns, key=nouns.__getitem__, default="")
+    if commonest in wholes and nouns[commonest] >= _SHARED and not profile.likely:
         return [_GENERAL]
     shared = any(share >= _SHARED for noun, share in nouns.items() if noun not in wholes)
     by_noun = [f"noun {noun}" for noun in dominant if noun not in wholes]

@@ -36,7 +36,7 @@ class _Candidate(NamedTuple):
     mentions: frozenset[int]  # those that hold all its lemmas
 
 
-_PREFERENCE = {"behaviour": 0.06, "property": 0.4}  # what such a phrase must beat a noun by
+_PREFERENCE = {"behaviour": 0.08, "property": 0.4}  # what such a phrase must beat a noun by
 _SYNONYMS = 0.7  # two words with this cosine add nothing to each other
 
 

@@ -15,6 +15,7 @@ from polytheme.subjects.catalogue import Fit, Subject, Usage, usage_of
 _LEAST_FIT = {True: 1.04, False: 1.2}
 _LIKELY = 0.18  # a subject that falls short by less than this still says where a cluster belongs
 _TIE = 0.1
+_WHOLE = 0.05
 
 
 class Profile(NamedTuple):
@@ -39,10 +40,21 @@ def draw_statements(excerpts: Excerpts, cluster: int, size: int) -> tuple[Ints, 
     return rows[drawn], times.astype(np.float64)
 
 
-def profile_clusters(excerpts: Excerpts, drawn: Sequence[tuple[Ints, Floats]]) -> list[Profile]:
-    """Profile each cluster, from the statements that were drawn for it."""
+def whole_nouns(general: Usage) -> set[str]:
+    """Return the nouns of general remarks that stand for the whole thing, such as "hotel"."""
+    least = max(_WHOLE, max(general.nouns.values(), default=0) / 2)
+    return {noun for noun, share in general.nouns.items() if share >= least}
+
+
+def profile_clusters(
+    excerpts: Excerpts, drawn: Sequence[tuple[Ints, Floats]], general: int | None
+) -> list[Profile]:
+    """Profile each cluster from the statements that were drawn for it. One may be the `general`."""
     centres = np.array([excerpts.centre(n, *statements) for n, statements in enumerate(drawn)])
     usages = [usage_of(excerpts.analysis, *statements) for statements in drawn]
+    # In reviews of a phone, "phone" is no evidence for the subject "Phone contact".
+    wholes = set() if general is None else whole_nouns(usages[general])
+    usages = [usage._replace(roots=[said - wholes for said in usage.roots]) for usage in usages]
     profiles = []
     for centre, usage, fits in zip(
         centres, usages, excerpts.subjects(centres, usages), strict=True

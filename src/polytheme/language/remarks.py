@@ -21,7 +21,8 @@ class RemarkHead:
     """The network, which works only on the default encoder's states."""
 
     def __init__(self, path: Path) -> None:
-        self._session = open_session(path)
+        # Without an arena, its wide buffers leave holes in the heap that add up to 200 MB.
+        self._session = open_session(path, arena=True)
 
     def judge(self, syntax: Floats, last: Floats, spans: Sequence[tuple[int, int, int]]) -> Floats:
         """Return the probabilities of each kind, then of each tone, for some spans of tokens.

@@ -123,7 +123,7 @@ def name_for(subject: Subject, usage: Usage) -> str | None:
     # "Efficient" bears out the end of "Energy efficiency", and no more.
     if usage.share({root(head := subject.name.split()[-1])}) >= 3 * _USED:
         return head.capitalize()
-    return None if max(usage.nouns.values(), default=0) >= 3 * _USED else subject.name
+    return None if max(usage.nouns.values(), default=0) >= 4 * _USED else subject.name
 
 
 def _use(name: str, usage: Usage) -> float:
