@@ -82,7 +82,7 @@ def test_every_count_leads_to_that_many_answers(show, branches):
         for link in links.all()
         if (
             number := re.fullmatch(
-                r"(?:Read all )?(\d+)(?: answers| praise| complain)?", link.inner_text()
+                r"(?:Read all |Praise |Complaints )?(\d+)(?: answers)?", link.inner_text()
             )
         )
     ]

@@ -158,6 +158,9 @@ def test_apply_reads_csv_on_a_cluster_and_replaces_earlier_partitions(client, ho
     command = "--cluster", client.scheduler.address, "--out", "out"
     assert hotel.themes[0].name in run("apply", "model", "a.csv", "b.csv", *command).stdout
     assert [tuple(row["themes"]) for row in coded_rows("out/coded")] == list(hotel.labels)
+    for n, row in enumerate(coded_rows("out/coded")):
+        wanted = {id: found.label for id, found in hotel.sentiment(n).items()}
+        assert {found["theme"]: found["label"] for found in row["sentiment"]} == wanted
     write_csv("c.csv", [["row", "other"], [1, 2]])
     failed = run("apply", "model", "a.csv", "c.csv", *command, status=2)
     assert "no column called 'text'" in failed.stderr and len(coded_rows("out/coded")) == len(

@@ -72,6 +72,7 @@ def support(study: Study, finding: Comparison, interval: bool = True) -> str:
 
 def side_support(study: Study, share: Share, verb: str) -> str:
     """Say how many answers praise a subject, or complain of it."""
+    verb += "s" * (share.mentions == 1)
     return f"{share.mentions:,} {verb} ({percent(share.value)} of {plural(share.base, study.noun)})"
 
 
