@@ -60,6 +60,21 @@ def test_a_model_keeps_the_footer_that_it_learnt_whatever_the_date(said, plain, 
     assert_same_coding(plain, pt.load(tmp_path / "model").assign(later))
 
 
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Q: What is the main reason for your score?\nA: {answer}",
+        "First name\n{first}\n\nHow can we help?\n{answer}",
+        "{answer}\n\nHi {first}, I am marking this request as solved in our system.",
+        "{answer}  I look forward to your reply.  Many thanks  {name}  Registered in England.",
+    ],
+)
+def test_nothing_of_a_form_or_a_footer_is_left(said, template):
+    texts = cluttered(said, template)
+    cleaner = pt.find_themes(texts).codeframe.coder.cleaner
+    assert [cleaner.own_words(text).text for text in texts] == [text.strip() for text in said]
+
+
 def test_a_released_model_no_longer_codes_signatures(said):
     model = pt.load(FIXTURES / "format-1.polytheme")
     assert model.assign(cluttered(said, LETTER)).labels == model.assign(said).labels

@@ -21,12 +21,10 @@ class Cleaner:
 
     def own_words(self, text: str) -> OwnWords:
         """Return what the person wrote."""
-        words = without_markup(text)
-        framed = words.without(find_frame(words.text))
-        # A text that is nothing but a quotation or a thank-you is still that person's answer.
-        words = framed if framed.text else words
+        words = _without_frame(without_markup(text))
         if self.stock_phrases:
-            words = words.without(find_shapes(words.text, self.stock_phrases))
+            # A footer can hide the sign-off before it, so the frame is looked for again.
+            words = _without_frame(words.without(find_shapes(words.text, self.stock_phrases)))
         return words
 
     def respelt(self, text: str, encoder: Encoder) -> OwnWords:
@@ -35,6 +33,12 @@ class Cleaner:
         if self.common_words is None:
             return words
         return words.without(find_typos(words.text, self.common_words, encoder.reader))
+
+
+def _without_frame(words: OwnWords) -> OwnWords:
+    framed = words.without(find_frame(words.text))
+    # A text that is nothing but a quotation or a thank-you is still that person's answer.
+    return framed if framed.text else words
 
 
 def without_markup(text: str) -> OwnWords:

@@ -21,6 +21,12 @@ _GREETING = re.compile(
     ))(?:\s*+(?:i\ )?hope\ (?:you|this|all)[^.!,\n]{{0,40}}\ well[.!,])?""",
     _FLAGS,
 )
+_GREETING_LINE = re.compile(rf"^{_HELLO}(?:\ {_NAME}){{1,2}},\ *\r?$", _FLAGS)
+_NAME_FIELD = re.compile(
+    rf"""^(?:first\ |last\ |full\ |your\ |sur)?name(?::\s{{1,4}}|\r?\n)
+        {_NAME}(?:\ {_NAME}){{0,2}}\ *\r?$""",
+    _FLAGS,
+)
 _FAREWELL = r"""(?:(?:with\ )?(?:kind(?:est)?\ |best\ |warm(?:est)?\ |thanks\ (?:and|&)\ )?regards
     |best\ wishes|(?:yours\ )?sincerely(?:\ yours)?|yours\ (?:faithfully|truly)|respectfully
     |mit\ freundlichen\ gr(?:ü|ue)(?:ß|ss)en|(?:viele|beste|liebe|freundliche)\ grü(?:ß|ss)e|mfg
@@ -33,6 +39,7 @@ _CLOSING = re.compile(
     rf"""^[\ \t]*+(?:{_FAREWELL}[,.!]?|--|{_THANKS}(?:,|[.!]?(?=\s+{_NAME}(?:\ {_NAME})?\ *\r?$)))
         \ *\r?$
       | ^(?:{_FAREWELL}|{_THANKS}),?\ {_NAME}(?:\ x+)?\s*+\Z
+      | ^\ *+(?!best\ )(?:{_FAREWELL}|{_THANKS}),?\ {{1,3}}{_NAME}\ {_NAME}\s*+\Z
       | (?<=\s)(?-i:(?=[A-Z]))(?:{_FAREWELL}),(?=(?:\ {_NAME}){{2}}[^\n]{{0,120}}\Z)[^\n]*+
       | (?:(?<=\s)(?-i:(?=[A-Z]))|(?<=[.!?]\ )|^)(?:{_FAREWELL},?|{_THANKS},)
         (?:\ {_NAME}){{1,3}}(?:\.?\s*+\Z|\ *\r?$|,\ (?={_NAME})|(?=\ sent\ from|\ this\ e-?mail))""",
@@ -82,6 +89,8 @@ def find_frame(text: str) -> Iterator[Cut]:
         return
     yield from _quoted(text)
     yield from (Cut(*found.span(), "disclaimers") for found in _DISCLAIMER.finditer(text))
+    yield from (Cut(*found.span(), "greetings") for found in _GREETING_LINE.finditer(text))
+    yield from (Cut(*found.span(), "signatures") for found in _NAME_FIELD.finditer(text))
     for closing in _CLOSING.finditer(text):
         # By convention, all that follows two dashes and a space is the signature.
         marked = closing[0].rstrip("\r") == "-- " and len(text) - closing.end() < _LONGEST_SIGNATURE

@@ -75,7 +75,7 @@ def usage_of(analysis: Analysis, statements: Ints, weights: Floats) -> Usage:
 def names_a_subject(words: str) -> bool:
     """Whether all the words are in the name of some subject, as those of "food quality" are."""
     named = {root(word) for subject in _subjects() for word in subject.name.split()}
-    return {*map(root, words.split())} <= named
+    return {*map(root, words.split())} <= named - {"a"}  # "A:" stands for "Answer"
 
 
 def rank_subjects(centres: Floats, usages: Sequence[Usage]) -> list[list[Fit]]:
