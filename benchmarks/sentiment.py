@@ -69,7 +69,7 @@ def one_toned(rows: list[dict]) -> tuple[list[str], np.ndarray]:
 
 
 def two_classes(gold: np.ndarray, scores: np.ndarray) -> float:
-    """Return macro F1 on the texts that are not neutral, for scores that are above 0 if positive."""
+    """Return macro F1 on the texts that are not neutral. A score above 0 means positive."""
     return f1_score(gold[gold != 1] == 2, scores[gold != 1] > 0, average="macro")
 
 

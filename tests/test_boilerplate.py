@@ -115,9 +115,8 @@ def test_what_only_looks_like_boilerplate_stays(text):
 
 def test_words_after_a_signature_or_between_quotations_stay():
     text = "Fine.\n\nRegards,\nAda Stone\n\nPS the wifi was down\n> Was it quiet?\nNo, very loud"
-    assert (
-        Cleaner().own_words(text).text.split() == "Fine. PS the wifi was down No, very loud".split()
-    )
+    words = Cleaner().own_words(text).text.split()
+    assert " ".join(words) == "Fine. PS the wifi was down No, very loud"
 
 
 PIECES = ["<p>", "</p>", "&amp;", "&#39;", "Hi,", "\n", "Regards,", "> ", "a b", "Ada", " ", "7"]

@@ -42,7 +42,8 @@ _CLOSING = re.compile(
       | ^\ *+(?!best\ )(?:{_FAREWELL}|{_THANKS}),?\ {{1,3}}{_NAME}\ {_NAME}\s*+\Z
       | (?<=\s)(?-i:(?=[A-Z]))(?:{_FAREWELL}),(?=(?:\ {_NAME}){{2}}[^\n]{{0,120}}\Z)[^\n]*+
       | (?:(?<=\s)(?-i:(?=[A-Z]))|(?<=[.!?]\ )|^)(?:{_FAREWELL},?|{_THANKS},)
-        (?:\ {_NAME}){{1,3}}(?:\.?\s*+\Z|\ *\r?$|,\ (?={_NAME})|(?=\ sent\ from|\ this\ e-?mail))""",
+        (?:\ {_NAME}){{1,3}}(?:\.?\s*+\Z|\ *\r?$|,\ (?={_NAME})
+            |(?=\ sent\ from|\ this\ e-?mail))""",
     _FLAGS,
 )
 _LINE = re.compile(r"\s*+([^\r\n]++)")

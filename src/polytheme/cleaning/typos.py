@@ -29,7 +29,7 @@ def find_common_words(texts: Sequence[str], reader: Bert) -> tuple[str, ...]:
 
 
 def find_typos(text: str, common: tuple[str, ...], reader: Bert) -> Iterator[Cut]:
-    """Yield a cut that respells each near miss of a common word, each "XXXX" and each lone "Sarah"."""
+    """Yield a cut that respells each near miss of a common word, "XXXX" or lone "Sarah"."""
     known = _corrections(common, reader)
     for found in _WORD.finditer(text):
         if right := known[found[0]]:

@@ -1,4 +1,4 @@
-"""One subject, one cluster: join those on the same subject, and part popular answers that differ."""
+"""Join the clusters on the same subject, and part popular answers that differ."""
 
 import numpy as np
 

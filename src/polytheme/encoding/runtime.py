@@ -16,7 +16,7 @@ def open_session(graph: Path | bytes, arena: bool = False) -> Any:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    # A shared arena passes buffers from core to core, which costs a large graph a tenth of its speed.
+    # A shared arena passes buffers from core to core, which slows a large graph by a tenth.
     options.enable_cpu_mem_arena = arena
     # Memory patterns allocate one large block per batch shape, which fragments the heap.
     options.enable_mem_pattern = False

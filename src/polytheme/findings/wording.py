@@ -88,9 +88,10 @@ def drivers_note(study: Study) -> str:
     if not (study.rating and study.rating.drivers):
         return ""
     return (
-        f"The link of a complaint to {study.rating.column} is its coefficient in a regression on the "
-        "praise and the complaints of all themes but general remarks. What to fix first is ordered by "
-        "that link times the share who complain, if its interval leaves out 0, and else by that share."
+        f"The link of a complaint to {study.rating.column} is its coefficient in a regression on "
+        "the praise and the complaints of all themes but general remarks. What to fix first is "
+        "ordered by that link times the share who complain, if its interval leaves out 0, and else "
+        "by that share."
     )
 
 

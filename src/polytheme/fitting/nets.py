@@ -65,7 +65,7 @@ def _broad_subjects(members: Sequence[_Member], settings: Settings) -> Sequence[
 
 
 def _names(group: Sequence[_Member], everyone: Sequence[_Member]) -> Iterator[str]:
-    """Yield the catalogue's net, the noun that runs through the themes, and then their own names."""
+    """Yield the catalogue's net, the noun that runs through the themes, then their own names."""
     total, nets = sum(member.weight for member in group), defaultdict[str, float](float)
     for member in group:
         nets[member.net] += member.weight / total

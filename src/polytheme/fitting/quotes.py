@@ -29,7 +29,7 @@ def choose_quotes(excerpts: Excerpts, rows: Ints, centre: Floats) -> tuple[str, 
 
 
 def _examples(analysis: Analysis, rows: Ints, centre: Floats) -> list[int]:
-    """Pick statements that are central, long enough to read well, unlike each other, and of both sides."""
+    """Pick central statements that read well, differ from each other, and show both sides."""
     vectors = analysis.vectors[rows]
     lengths = np.diff(analysis.words[rows]).ravel()
     merit = (

@@ -26,7 +26,8 @@ def cluster_subjects(points: Points, count: int | None, settings: Settings) -> P
     subjects = ~(general | background)
     if subjects.all() or subjects.sum() < (count or 0):
         return cluster_relational(points, count, settings)
-    found = cluster_relational(points.only(subjects), count and count - general.any(), settings)
+    wanted = None if count is None else count - int(general.any())
+    found = cluster_relational(points.only(subjects), wanted, settings)
     others, width = points.only(~subjects), found.memberships.shape[1]
     memberships = np.zeros((len(found.points) + len(others), width + general.any()), np.float32)
     memberships[: len(found.points), :width] = found.memberships

@@ -19,7 +19,8 @@ EMPTY_WORDS = frozenset(
 # These belong to any subject, so alone they name none.
 VAGUE_WORDS = frozenset(
     """second minute min hour day week month year today tomorrow yesterday time people person
-    everyone everything anything something issue problem star reason point number thank thanks area""".split()  # noqa: SIM905
+    everyone everything anything something issue problem star reason point number thank thanks
+    area""".split()  # noqa: SIM905
 )
 # A readable phrase starts with a letter, has up to five words, and holds no email or web address.
 _READABLE = re.compile(r"(?=[^\W\d_])[^ @/]{1,30}(?: [^ @/]{1,30}){0,4}")

@@ -25,7 +25,8 @@ _SPACED = {
         vraiment trop franchement honnêtement moment instant dire ajouter rajouter signaler
         déclarer redire spécial particulier particulière autre plus vient esprit idée avis opinion
         commentaire commentaires remarque remarques suggestion suggestions objet concerné concernée
-        applicable sûr sûre prononce se merci grand chose préfère répondre quoi bah ben euh chais""",
+        applicable sûr sûre prononce se merci grand chose préfère répondre quoi bah ben euh
+        chais""",
     ),
     "es": (
         "nada no ninguno ninguna ningún ni sin ns nc",
@@ -60,7 +61,8 @@ _SPACED = {
         "nic nie nwm brak bez żadnych żadne",
         """wiem mam mi do w na tej chwili razie absolutnie zupełnie raczej chyba właściwie więcej
         dodania powiedzenia szczególnego konkretnego przychodzi głowy pojęcia zdania uwag
-        komentarza komentarzy sugestii opinii dotyczy dziękuję hmm no to szczerze wolę odpowiadać""",
+        komentarza komentarzy sugestii opinii dotyczy dziękuję hmm no to szczerze wolę
+        odpowiadać""",
     ),
     "sv": (
         "inget ingenting nej nä nja inte ej ingen inga",
@@ -80,7 +82,8 @@ _SPACED = {
         мнения применимо уверен спасибо да ну хочу отвечать скажу""",
     ),
     "ko": (
-        "없음 없습니다 없어요 없다 없네요 모름 몰라요 모르겠습니다 모르겠어요 모르겠음 아니요 노코멘트 없슴",
+        """없음 없습니다 없어요 없다 없네요 모름 몰라요 모르겠습니다 모르겠어요
+        모르겠음 아니요 노코멘트 없슴""",
         """딱히 특별히 별로 전혀 잘 더 지금은 아직은 아무것도 할 말 말이 의견 의견이 해당 사항
         생각나는 게 추가할 내용""",
     ),

@@ -67,7 +67,8 @@ def model_listing(codeframe: Codeframe, width: int) -> str:
     for net in codeframe.nets:
         rows += [row(net), *(row(theme) for theme in codeframe.themes if theme.id in net.themes)]
     rows += [row(theme) for theme in codeframe.themes if theme.id not in parents]
-    title = f"{plural(len(codeframe.themes), 'theme')} in {plural(answers, 'answer')}. Shares are of all."
+    themes = plural(len(codeframe.themes), "theme")
+    title = f"{themes} in {plural(answers, 'answer')}. Shares are of all."
     lines = _themes(rows, codeframe.themes, answers, width)
     return "\n".join([title, "", *lines, "", *_wrapped(UNMEASURED, width)])
 
@@ -87,7 +88,8 @@ def _themes(
 ) -> Iterator[str]:
     digits, by_id = max(len(f"{answers:,}"), len("count")), {theme.id: theme for theme in themes}
     if rows:
-        yield f" id  {'count':>{digits}}   share  {'praise  complaints  ' * bool(rows[0].opinion)}theme"
+        sides = "praise  complaints  " * bool(rows[0].opinion)
+        yield f" id  {'count':>{digits}}   share  {sides}theme"
     for name, id, count, share, in_net, opinion in rows:
         figures = f"{'net' if id is None else id:3}  {count:{digits},}  {share:6.1%}  "
         if opinion:

@@ -16,7 +16,7 @@ def encode_guides(
     coder: Coder, titles: Sequence[Sequence[str]], examples: Sequence[Sequence[str]]
 ) -> Guides:
     """Return the codes' guides. A code's titles are its name, and then any that say more."""
-    # The "complaints" of "Staff: complaints" is a limit on the tone, and says nothing of the subject.
+    # The "complaints" of "Staff: complaints" limits the tone, and says nothing of the subject.
     titles = [[re.sub("[_#]", " ", part_name(t)[0]).strip() for t in listed] for listed in titles]
     guides = [
         (code, text, weight)

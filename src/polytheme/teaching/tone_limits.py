@@ -47,7 +47,7 @@ def with_limits(codeframe: Codeframe, entries: Mapping[int, Entry], new: bool) -
 def _inferred(coder: Coder, entry: Entry) -> str:
     """Bar praise from a code whose name and examples are all complaints, and the other way round.
 
-    Outside feedback, neutral statements are let in: "How do I report it?" belongs under "Lost card".
+    Outside feedback, neutral statements are let in, as "How do I report it?" is to "Lost card".
     """
     name, *examples = _mean_tones(coder, [entry.name, *(entry.examples or ())])
     for side, other, limit in (
