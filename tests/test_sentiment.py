@@ -247,3 +247,8 @@ def test_waves_are_named_and_compared_with_their_weights(answers):
     assert '"Wifi" has risen since the earlier wave' in [f["text"] for f in output["findings"]]
     shares = [theme["weighted_share"] for theme in output["themes"]]
     assert [move["value"] for move in output["moved"]] == shares
+
+
+def test_a_theme_that_is_nearly_all_complaints_is_not_listed_as_praised(hotel):
+    praised = [subject.name for subject in study(hotel, question="q").praised]
+    assert praised[0] == "Location" and "Beds" in praised and "Wifi" not in praised

@@ -83,18 +83,24 @@ class Study:
             if top.id not in netted
         )
 
-    def most(self, side: Literal["praise", "complaints"]) -> list[Subject]:
+    def _most(self, side: Literal["praise", "complaints"]) -> list[Subject]:
         """Return the themes that are praised, or complained of, the commonest first."""
         sizes = {s: getattr(self.opinions[s], side).value for s in self.themes if self.opinions}
         found = (s for s in sizes if sizes[s] and s not in self.general)
         return sorted(found, key=lambda subject: -sizes[subject])
 
     @cached_property
+    def praised(self) -> list[Subject]:
+        """The themes with most praise, less those that have over three times as many complaints."""
+        sides = ((s, self.opinions[s]) for s in self._most("praise"))
+        return [s for s, said in sides if 3 * said.praise.value >= said.complaints.value]
+
+    @cached_property
     def to_fix(self) -> list[tuple[Subject, Driver | None]]:
         """The themes with complaints: first those that surely cost the score most, then by size."""
         drivers = self.rating.drivers if self.rating else ()
         sure = {d.subject: d for d in drivers if d.cost > 0 and d.low * d.high > 0}
-        return [(s, sure.get(s)) for s in dict.fromkeys([*sure, *self.most("complaints")])]
+        return [(s, sure.get(s)) for s in dict.fromkeys([*sure, *self._most("complaints")])]
 
     @property
     def themes(self) -> tuple[Subject, ...]:

@@ -31,7 +31,7 @@ def themes_page(study: Study) -> Iterator[str]:
         leaders=_leaders([subject for subject in ranked if subject not in study.general]),
         links=Links(study),
         today=date.today(),
-        praised=[(subject, None) for subject in study.most("praise")],
+        praised=[(subject, None) for subject in study.praised],
         by_id={subject.id: subject for subject in study.themes},
         cards={theme.id: _card(study, theme) for theme in study.result.themes},
         headlines=_varied(study)[:_HEADLINES],
