@@ -22,17 +22,17 @@ from playwright.sync_api import sync_playwright
 import polytheme as pt
 from polytheme.findings import Column, study
 from polytheme.model.coding import stack
-from polytheme.output import pages, records, workbook
+from polytheme.output import coded_table, pages, workbook
 from polytheme.output.folder import as_writer
 from polytheme.reading.packed import Packed
 from polytheme.reading.table import Table
 from polytheme.reading.values import Rows
 
 FITTED, THEMES = 2000, 30
-CHANGE = """([id, value, event]) => {
+CHANGE = """([id, value]) => {
     const start = performance.now(), control = document.getElementById(id);
     control.value = value;
-    control.dispatchEvent(new Event(event));
+    control.dispatchEvent(new Event("input", { bubbles: true }));
     document.body.offsetHeight;  // waits for the layout
     return performance.now() - start;
 }"""
@@ -71,9 +71,9 @@ def browse(path: Path) -> None:
         page.wait_for_selector("#list li")
         print(f"{'load the page':24}{time.perf_counter() - start:6.1f} s")
         for name, change in {
-            "first search": ["search", "good", "input"],
-            "next search": ["search", "the", "input"],
-            "filter by theme": ["filter", "1", "change"],
+            "first search": ["search", "good"],
+            "next search": ["search", "the"],
+            "filter by theme": ["filter", "1"],
         }.items():
             print(f"{name:24}{page.evaluate(CHANGE, change):6.0f} ms  {page.inner_text('#tally')}")
 
@@ -98,7 +98,7 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         timed("report.html", as_writer(pages.themes_page(studied)), folder / "report.html")
-        timed("coded.csv", records.write_coded, folder / "coded.csv", table, studied)
+        timed("coded.csv", coded_table.write_coded, folder / "coded.csv", table, studied)
         timed("coded.xlsx", workbook.write_workbook, folder / "coded.xlsx", table, studied)
         for path in sorted(folder.iterdir()):
             print(f"{path.name:24}{path.stat().st_size / 1e6:6.1f} MB")

@@ -39,7 +39,7 @@ def sumy(name: str, documents: list[str], words: int) -> str:
     module = import_module(f"sumy.summarizers.{SUMY[name]}")
     summarizer = getattr(module, f"{name}Summarizer")(Stemmer("english"))
     summarizer.stop_words = get_stop_words("english")
-    found = collect(documents)
+    found, _ = collect(documents, None, "english")
     sentences = [Sentence(found.texts[n], Words) for n in found.places[:, 0].tolist()]
     ranked = []
     summarizer(
