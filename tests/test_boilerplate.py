@@ -63,6 +63,7 @@ def test_a_model_keeps_the_footer_that_it_learnt_whatever_the_date(said, plain, 
 @pytest.mark.parametrize(
     "template",
     [
+        "&ldquo;{answer}&rdquo;",
         "Q: What is the main reason for your score?\nA: {answer}",
         "First name\n{first}\n\nHow can we help?\n{answer}",
         "{answer}\n\nHi {first}, I am marking this request as solved in our system.",

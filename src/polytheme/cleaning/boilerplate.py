@@ -1,15 +1,18 @@
 """Get a person's own words from a text, in the one order that every reader uses."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from polytheme.cleaning.cuts import OwnWords
+from polytheme.cleaning.cuts import Cut, OwnWords
 from polytheme.cleaning.html_text import find_entities, find_tags
 from polytheme.cleaning.letters import find_frame
 from polytheme.cleaning.shapes import find_shapes
 from polytheme.cleaning.stock_phrases import find_stock_phrases
 from polytheme.cleaning.typos import find_common_words, find_typos
 from polytheme.encoding.encoder import Encoder
+
+_QUOTED = re.compile('["“„«][^"“”„«»]++["”“»]')  # a whole answer that was pasted as a quote
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,9 @@ class Cleaner:
         if self.stock_phrases:
             # A footer can hide the sign-off before it, so the frame is looked for again.
             words = _without_frame(words.without(find_shapes(words.text, self.stock_phrases)))
+        if _QUOTED.fullmatch(words.text):
+            end = len(words.text)
+            words = words.without([Cut(0, 1, "", ""), Cut(end - 1, end, "", "")])
         return words
 
     def respelt(self, text: str, encoder: Encoder) -> OwnWords:
