@@ -161,4 +161,4 @@ def test_a_common_name_keeps_only_what_the_answers_bear_out(said, name):
 
 def test_groups_are_linked_by_their_mean_cosine():
     means = np.array([[1, 0], [0.9, 0.44], [0.44, 0.9], [-1, 0]], np.float32)
-    assert [link(means, np.ones(4), least).max() + 1 for least in (0.95, 0.85, 0.5)] == [4, 3, 2]
+    assert [groups.max() + 1 for groups in link(means, np.ones(4), (0.95, 0.85, 0.5))] == [4, 3, 2]

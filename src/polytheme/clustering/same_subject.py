@@ -1,5 +1,7 @@
 """Join the clusters on the same subject, and part popular answers that differ."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from polytheme.arrays import Bools, Floats, Ints, group_sums, unit
@@ -8,29 +10,30 @@ from polytheme.clustering.points import Points
 from polytheme.settings import Settings
 
 
-def link(means: Floats, sizes: Floats, least: float) -> Ints:
-    """Join the two most alike groups until no two reach a cosine. Return each row's group.
+def link(means: Floats, sizes: Floats, cosines: Iterable[float]) -> Iterator[Ints]:
+    """For each of some falling cosines, yield each row's group once no two groups are that alike.
 
-    The likeness of two groups is the weighted mean cosine of their rows.
+    The two most alike are joined first. Their likeness is the weighted mean cosine of their rows.
     """
     likeness, sizes = (unit(means) @ unit(means).T).astype(np.float64), sizes.astype(np.float64)
     np.fill_diagonal(likeness, -np.inf)
     groups = np.arange(len(means))
-    while likeness.max(initial=-np.inf) >= least:
-        a, b = sorted(np.unravel_index(likeness.argmax(), likeness.shape))
-        joined = (sizes[a] * likeness[a] + sizes[b] * likeness[b]) / (sizes[a] + sizes[b])
-        likeness[a] = likeness[:, a] = joined
-        likeness[b] = likeness[:, b] = -np.inf
-        sizes[a] += sizes[b]
-        groups[groups == b] = a
-    return renumbered(groups)
+    for least in cosines:
+        while likeness.max(initial=-np.inf) >= least:
+            a, b = sorted(np.unravel_index(likeness.argmax(), likeness.shape))
+            joined = (sizes[a] * likeness[a] + sizes[b] * likeness[b]) / (sizes[a] + sizes[b])
+            likeness[a] = likeness[:, a] = joined
+            likeness[b] = likeness[:, b] = -np.inf
+            sizes[a] += sizes[b]
+            groups[groups == b] = a
+        yield renumbered(groups)
 
 
 def join_same_subject(centred: Floats, labels: Ints, cosine: float) -> Ints:
     """Join the clusters that differ from the corpus in the same direction."""
     sizes = np.bincount(labels)
     means = group_sums(centred, labels, np.ones(len(labels)), len(sizes))
-    return np.asarray(link(means, np.ones(len(sizes)), cosine)[labels])
+    return np.asarray(next(link(means, np.ones(len(sizes)), [cosine]))[labels])
 
 
 def are_popular(points: Points, settings: Settings) -> Bools:

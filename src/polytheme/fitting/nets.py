@@ -58,9 +58,8 @@ def _broad_subjects(members: Sequence[_Member], settings: Settings) -> Sequence[
     centres = np.array([member.profile.centre for member in members])
     weights = np.array([member.weight for member in members])
     centred = centres - (centres * weights[:, None]).sum(axis=0) / weights.sum()
-    levels: list[list[int]] = [
-        link(centred, weights, cosine).tolist() for cosine in np.arange(*settings.net_range, 0.01)
-    ]
+    falling = np.arange(*settings.net_range, 0.01)[::-1]
+    levels: list[list[int]] = [groups.tolist() for groups in link(centred, weights, falling)][::-1]
     return max(levels, key=levels.count)
 
 
