@@ -67,3 +67,8 @@ def distinct_rows(vectors: Floats) -> tuple[Ints, Ints]:
     as_bytes = np.ascontiguousarray(vectors + 0).view(f"V{vectors.shape[1] * vectors.itemsize}")
     _, first, twin = np.unique(as_bytes.ravel(), return_index=True, return_inverse=True)
     return first, twin
+
+
+def group_means(rows: Floats, groups: Ints, count: int) -> Floats:
+    """Return the mean row of each of `count` groups, or zeros for one that is empty."""
+    return group_sums(rows, groups, 1 / np.bincount(groups)[groups], count)

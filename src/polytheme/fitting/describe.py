@@ -49,28 +49,16 @@ def describe_clusters(
     excerpts = sample.segments.excerpts(evidence, sample.copies, labels)
     size = int(np.clip(_READ_IN_ALL / len(columns), *_READ_EACH))
     drawn = [draw_statements(excerpts, cluster, size) for cluster in range(len(columns))]
-    profiles = dict(
-        zip(
-            columns,
-            profile_clusters(
-                excerpts, drawn, columns.index(general) if general in columns else None
-            ),
-            strict=True,
-        )
-    )
+    apart = columns.index(general) if general in columns else None
+    profiles = dict(zip(columns, profile_clusters(excerpts, drawn, apart), strict=True))
     read = {
         c: _read_cluster(excerpts, *rows, profiles[c].centre)
         for c, rows in zip(columns, drawn, strict=True)
     }
     profiles = {column: profile for column, profile in profiles.items() if column != general}
     wordings = [read[column][0] for column in profiles]
-    names = dict(
-        zip(
-            profiles,
-            choose_names(wordings, [*profiles.values()], excerpts, [*taken, GENERAL_NAME]),
-            strict=True,
-        )
-    )
+    chosen = choose_names(wordings, [*profiles.values()], excerpts, [*taken, GENERAL_NAME])
+    names = dict(zip(profiles, chosen, strict=True))
     themes, used = {}, [*taken, *filter(None, names.values())]
     for column, (_, theme) in read.items():
         plain = GENERAL_NAME if column == general else " ".join(theme.examples[0].split()[:4])[:24]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polytheme.arrays import Floats, Ints, group_sums, unit
+from polytheme.arrays import Floats, Ints, group_means, group_sums, unit
 from polytheme.encoding.encoder import Encoder, open_encoder
 from polytheme.language.non_answers import is_non_answer
 from polytheme.language.parsing import Sentence, read_sentences
@@ -39,8 +39,7 @@ class Analysis:
     @property
     def text_tones(self) -> Floats:
         """For each text, the mean tones of its statements."""
-        shares = 1 / np.bincount(self.owner)[self.owner]
-        return group_sums(self.tones, self.owner, shares, len(self.texts))
+        return group_means(self.tones, self.owner, len(self.texts))
 
 
 def analyse(

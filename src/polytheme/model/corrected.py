@@ -77,12 +77,10 @@ def apply_corrections(
 ) -> None:
     """Give the corrected ones among a sheet's texts the clusters that the user set."""
     rows, spans = [], []
-    for row, source in enumerate(sheet.segments.sources[sheet.text_rows] if corrections else ()):
+    sources = sheet.segments.sources[sheet.text_rows] if corrections else ()
+    for row, (source, text) in enumerate(zip(sources, sheet.texts, strict=False)):
         if correction := corrections.get(text_key(source)):
-            memberships, text = (
-                sheet.memberships[row],
-                sheet.segments.texts[sheet.text_rows.start + row],
-            )
+            memberships = sheet.memberships[row]
             memberships[list(correction.denied)] = 0
             memberships[list(correction.given)] = 1
             for layer, added in with_columns(layers):

@@ -24,9 +24,7 @@ class Rule:
     margin: float = 0.15  # a statement that fits this much worse than its text counts half
     long_text: int = LONG_TEXT  # in tokens; only the statements of a longer text are scored
     whole_texts: bool = False  # for methods that know only whole texts: no segment adds a label
-    crowding: float = (
-        0  # how much more it takes for one of a text's many statements to give a label
-    )
+    crowding: float = 0  # how much better each of a text's many statements must fit
 
 
 def drafts(segments: Segments, layers: Sequence[Layer], rule: Rule) -> Iterator[Sheet]:

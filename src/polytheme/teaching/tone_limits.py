@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from polytheme.arrays import Floats, group_sums
+from polytheme.arrays import Floats, group_means
 from polytheme.errors import InputError
 from polytheme.language.remarks import NEGATIVE, POSITIVE
 from polytheme.model.codeframe import Codeframe
@@ -64,8 +64,7 @@ def _inferred(coder: Coder, entry: Entry) -> str:
 def _mean_tones(coder: Coder, texts: Sequence[str]) -> Floats:
     segments = coder.segment(texts)
     assert segments.tones is not None
-    sizes = np.bincount(segments.owner)[segments.owner]
-    return group_sums(segments.tones, segments.owner, 1 / sizes, len(texts))
+    return group_means(segments.tones, segments.owner, len(texts))
 
 
 def lift_contradicted(coder: Coder, given: Mapping[str, Sequence[int]]) -> Coder:
