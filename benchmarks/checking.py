@@ -15,6 +15,7 @@ from sets import FEEDBACK, encoding_once, heading, labelled, parser, records, ro
 
 import polytheme as pt
 from polytheme.editing.revise import revise
+from polytheme.fitting.held_rows import HeldRows
 from polytheme.reading.codebook import Entry
 
 SIZES = [0, 10, 30, 100, 300, 1000]
@@ -30,7 +31,7 @@ def from_themes(found: pt.Result, names: list[str], gold: np.ndarray) -> pt.Mode
     pairs = zip(*linear_sum_assignment(surplus, maximize=True), strict=True)
     ids = {code: found.themes[theme].id for code, theme in pairs if f_scores[code, theme] > 0.2}
     entries = [Entry(name, id=ids.get(code)) for code, name in enumerate(names)]
-    return pt.Model(revise(found.codeframe, entries, found.rows, 0))
+    return pt.Model(revise(found.codeframe, entries, HeldRows(found.rows), 0))
 
 
 def checked(draft: pt.Result, codes: list, size: int) -> tuple[pt.Result, np.ndarray]:

@@ -41,7 +41,9 @@ def edit_codebook(changes, path="out/codebook.csv", more=()):
 
 def snapshot(folder):
     files = (
-        path for path in Path(folder).rglob("*") if path.is_file() and path.suffix != ".sqlite"
+        path
+        for path in Path(folder).rglob("*")
+        if path.is_file() and path.suffix not in (".sqlite", "")
     )
     return {path: path.read_bytes() for path in files}
 
@@ -138,8 +140,6 @@ def test_corrections_in_the_workbook_survive_reruns_and_reach_the_next_wave(firs
         assert labels(run_json(*FIT))[0] == [other]
     assert Path("out/earlier/1/coded.xlsx").exists() and not Path("out/earlier/2").exists()
     assert labels(run_json("apply", "out", "a.csv"))[0] == [other]
-    done = run("themes", "a.csv", "--themes", 3, "--out", "out")
-    assert "3 themes" in done.stdout and "Kept your earlier themes.polytheme" in done.stderr
 
 
 def test_corrections_can_be_a_list_of_their_own(first):
@@ -208,14 +208,17 @@ def test_no_input_is_overwritten(first, arguments):
 def test_a_coded_table_from_before_a_merge_is_not_read_as_corrections(first):
     shutil.copy("out/coded.csv", "old.csv")
     edit_codebook({2: {"action": "merge into 1"}})
-    run(*FIT)
-    assert "the model lacks" in run(*FIT, "--corrections", "old.csv", status=2).stderr
+    merged = run_json(*FIT)
+    assert run_json(*FIT, "--corrections", "old.csv") == merged
+    write_csv("bare.csv", [row[:-1] for row in read_csv("old.csv")])
+    assert "the model lacks" in run(*FIT, "--corrections", "bare.csv", status=2).stderr
     assert "Cannot read" in run(*FIT, "--corrections", "missing.csv", status=2).stderr
 
 
 def test_a_theme_that_is_added_while_applying_has_not_moved(first):
     edit_codebook({2: {"action": "merge into 1"}}, more=[["", "Late parcels", "", "", "", ""]])
-    output = run_json("apply", "out", "a.csv", "--codebook", "out/codebook.csv")
+    shutil.move("out/codebook.csv", "edited.csv")
+    output = run_json("apply", "out", "a.csv", "--codebook", "edited.csv")
     assert [move["theme"] for move in output["moved"]] == [1, 3, 4]
     assert all(move["value"] == move["other"] for move in output["moved"])
 

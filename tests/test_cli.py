@@ -38,7 +38,7 @@ def test_json_and_coded_csv_agree_with_the_library(hotel):
     coded = read_csv("out/coded.csv")
     assert [row[:2] for row in coded] == read_csv(EXAMPLE)
     names = [theme["name"] for theme in output["themes"]]
-    assert coded[0][4:] == [*names, *(f"{name} (sentiment)" for name in names)]
+    assert coded[0][4:-2] == [*names, *(f"{name} (sentiment)" for name in names)]
     totals = [sum(int(row[n]) for row in coded[1:]) for n in range(4, 4 + len(names))]
     assert totals == [theme["count"] for theme in output["themes"]]
 

@@ -165,7 +165,8 @@ def test_writes_that_really_fail_leave_the_earlier_results(size):
     Path("a.txt").write_text("\n".join(TEXTS))
     Path("b.txt").write_text("\n".join(TEXTS * 500))
     run("themes", "a.txt", "--out", "out")
-    before = {path: path.read_bytes() for path in Path("out").iterdir() if path.is_file()}
+    files = (path for path in Path("out").iterdir() if path.is_file() and path.suffix != ".sqlite")
+    before = {path: path.read_bytes() for path in files}
     process = start(
         "themes", "b.txt", "--themes", "3", "--out", "out", limits=[("RLIMIT_FSIZE", size)]
     )
@@ -173,6 +174,7 @@ def test_writes_that_really_fail_leave_the_earlier_results(size):
     assert process.returncode == 2 and "Traceback" not in errors
     assert {path.name for path in Path("out").iterdir()} == {
         ".polytheme",
+        "project.sqlite",
         *(p.name for p in before),
     }
     assert {path: path.read_bytes() for path in before} == before

@@ -20,6 +20,7 @@ from sklearn.linear_model import LogisticRegression
 import polytheme as pt
 from polytheme.arrays import group_max
 from polytheme.editing.revise import revise
+from polytheme.fitting.held_rows import HeldRows
 from polytheme.learning.features import Inputs
 from polytheme.learning.regression import Regression, logistic
 from polytheme.reading.codebook import Entry
@@ -52,7 +53,9 @@ def kappa_on_the_rest(result, checks):
 def edited(result, *new, **changes):
     """Apply a codebook with more rows, and with changes to the rows of the themes so named."""
     rows = [Entry(t.name, id=t.id)._replace(**changes.get(t.name, {})) for t in result.themes]
-    return pt.Model(revise(result.codeframe, [*rows, *new], result.rows, 0)).assign(result.texts)
+    return pt.Model(revise(result.codeframe, [*rows, *new], HeldRows(result.rows), 0)).assign(
+        result.texts
+    )
 
 
 def test_checks_hold_exactly_and_improve_the_other_answers(draft, checks, taught):

@@ -133,7 +133,8 @@ def test_the_csv_and_the_first_sheet_are_one_table(tmp_path):
     workbook.write_workbook(tmp_path / "coded.xlsx", table, studied)
     with (tmp_path / "coded.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file))
-    assert rows[:2] == [
+    assert rows[0][-2:] == ["checked", "polytheme ref"]
+    assert [row[:-2] for row in rows[:2]] == [
         ["wifi", "day", "status", "themes", "breakfast", "wifi (coded)", "parking", "either"],
         ["000", "2025-01-01", "coded", "breakfast; wifi", "1", "1", "0", "1"],
     ]
@@ -205,7 +206,7 @@ def test_rows_and_columns_past_the_limits_go_on_to_further_sheets(tmp_path, monk
     studied = study(stay(), question="q")
     workbook.write_workbook(tmp_path / "b.xlsx", table_of(studied), studied)
     book = sheets(tmp_path / "b.xlsx")
-    assert book["Coded 2"] == [("wifi", "parking"), (1, 0), (1, 0), (0, 0)]
+    assert [row[:2] for row in book["Coded 2"]] == [("wifi", "parking"), (1, 0), (1, 0), (0, 0)]
     assert [row[1] for row in book["Coded 3"]] == ["status", "uncoded", "non-answer", "blank"]
     assert "Coded 5" not in book
 

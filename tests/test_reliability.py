@@ -164,7 +164,7 @@ def test_an_analyst_checks_a_sample_in_two_sittings_and_gets_a_measured_report(s
     for done, left in ((25, 60), (35, 35)):
         header, *rows = read_csv("out/check.csv")
         assert len(rows) == left
-        filled = [[text, "; ".join(SUBJECTS[TEXTS.index(text)]), "x"] for text, _, _ in rows[:done]]
+        filled = [[text, "; ".join(SUBJECTS[TEXTS.index(text)]), "x"] for text, *_ in rows[:done]]
         write_csv("out/check.csv", [header, *filled, *rows[done:]])
         output = run_json(*FIT)
     assert read_csv("out/check.csv") == [header] and run_json(*FIT) == output
@@ -198,7 +198,7 @@ def test_the_unread_rows_of_a_coded_table_are_no_checks(survey):
     run(*FIT)
     header, *rows = read_csv("out/coded.csv")
     write_csv("two.csv", [[row[0], row[3]] for row in (header, *rows)])
-    assert "0 answers corrected or confirmed" in run(*FIT, "--corrections", "two.csv").stderr
+    assert "two.csv: no new edits" in run(*FIT, "--corrections", "two.csv").stderr
 
 
 def test_evaluate_scores_a_codebook_or_a_model_against_json_lists(survey, draft):

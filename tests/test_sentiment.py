@@ -115,7 +115,7 @@ def test_a_sentiment_that_is_edited_in_the_table_holds_in_later_runs():
     write_csv("out/coded.csv", before)
     for _ in range(2):
         run("themes", "examples/hotel.csv", "--out", "out")
-        assert read_csv("out/coded.csv") == before
+        assert [row[:-1] for row in read_csv("out/coded.csv")] == [row[:-1] for row in before]
 
 
 def test_a_code_can_be_limited_to_one_tone(answers):
@@ -167,7 +167,7 @@ def test_the_codebook_splits_by_tone_and_shows_limits():
         assert [(n["name"], n["count"]) for n in output["nets"]] == [
             ("Breakfast", before["Breakfast"]["count"])
         ]
-        assert [row[-1] for row in read_csv("out/codebook.csv") if row[1] == "Beds"] == ["positive"]
+        assert [row[-2] for row in read_csv("out/codebook.csv") if row[1] == "Beds"] == ["positive"]
 
 
 def test_a_theme_that_was_split_by_tone_still_learns(hotel):

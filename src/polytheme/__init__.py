@@ -13,6 +13,7 @@ from polytheme.errors import (
     ModelFileError,
     OutputError,
     PolythemeError,
+    ProjectFileError,
 )
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
     from polytheme.encoding.memory import remembering
     from polytheme.findings.reliability import Reliability
     from polytheme.model.theme import Net, Theme
+    from polytheme.project.decisions import Step
+    from polytheme.project.opened import Project
+    from polytheme.project.question import Question
     from polytheme.result.coded_rows import Evidence
     from polytheme.result.sentiments import Sentiment
     from polytheme.similarity.compare import compare, compare_all
@@ -48,9 +52,13 @@ __all__ = [
     "Net",
     "OutputError",
     "PolythemeError",
+    "Project",
+    "ProjectFileError",
+    "Question",
     "Reliability",
     "Result",
     "Sentiment",
+    "Step",
     "Summary",
     "Theme",
     "cluster_documents",
@@ -65,7 +73,7 @@ __all__ = [
     "remembering",
     "summarize",
 ]
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 # These load on first use, so that importing the package and `--help` stay quick.
 _HOMES = {
@@ -75,9 +83,12 @@ _HOMES = {
     "Mined": "summaries.results",
     "Model": "api.model",
     "Net": "model.theme",
+    "Project": "project.opened",
+    "Question": "project.question",
     "Reliability": "findings.reliability",
     "Result": "api.model",
     "Sentiment": "result.sentiments",
+    "Step": "project.decisions",
     "Summary": "summaries.results",
     "Theme": "model.theme",
     "cluster_documents": "api.find",

@@ -24,6 +24,10 @@ class IndexFileError(PolythemeError):
     """A file is not a concept index that this release can open or write."""
 
 
+class ProjectFileError(PolythemeError):
+    """A file is not a project that this release can open or write."""
+
+
 class OutputError(PolythemeError):
     """A result cannot be written."""
 

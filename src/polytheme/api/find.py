@@ -8,14 +8,15 @@ from typing import Any
 
 from polytheme.api.model import Model, Result
 from polytheme.choices import MOST_THEMES
-from polytheme.editing.matching import descends, model_beside
+from polytheme.editing.matching import descends, model_beside, with_model_ids
 from polytheme.editing.revise import revise
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import InputError, check_count
 from polytheme.fitting.corpus import LocalCorpus
 from polytheme.fitting.fit import fit
+from polytheme.fitting.held_rows import HeldRows
 from polytheme.progress import Progress, silent
-from polytheme.reading.codebook import Codebook, Entry, joined, read_codebook
+from polytheme.reading.codebook import Codebook, Entry, is_exported, joined, read_codebook
 from polytheme.reading.values import read_rows
 from polytheme.settings import Settings
 from polytheme.workers.corpora import corpus_of
@@ -61,18 +62,16 @@ def find_themes(
     entries = [] if codebook is None else read_codebook(codebook)
     if only_codes and not entries:
         raise InputError("To use only your own codes, give them with codebook= or --codebook.")
-    if any(entry.id is not None for entry in entries):
-        # It may be an edit of the model beside it, or of the one that these texts give.
-        codeframe = model_beside(codebook, entries, encoder)
-        codeframe = codeframe or _find(corpus, n_themes, [], encoder, settings, progress).codeframe
-        if descends(entries, codeframe):
-            revised = Model(revise(codeframe, entries, corpus.rows, seed))
-            return revised.assign(corpus.rows, progress=progress, client=client).refitted()
-        if any(entry.exported for entry in entries):
-            message = (
-                "The codebook is no edit of these texts' themes, so its codes are learnt afresh."
-            )
-            warnings.warn(message, stacklevel=2)
+    codeframe, exported = model_beside(codebook, entries, encoder), is_exported(entries)
+    if exported and not codeframe:  # it is an edit, and these texts must give the themes to edit
+        codeframe = _find(corpus, n_themes, [], encoder, settings, progress).codeframe
+    if codeframe and descends(entries, codeframe):
+        edits, held = with_model_ids(entries, codeframe), HeldRows(corpus.rows)
+        revised = Model(revise(codeframe, edits, held, seed))
+        return revised.assign(corpus.rows, progress=progress, client=client).refitted()
+    if exported:
+        message = "The codebook is no edit of these texts' themes, so its codes are learnt afresh."
+        warnings.warn(message, stacklevel=2)
     return _find(
         corpus,
         len(joined(entries)) if only_codes else n_themes,

@@ -11,10 +11,10 @@ from polytheme.editing import regroup
 from polytheme.editing.correct import correct, correct_sentiment
 from polytheme.editing.split import split, split_by_tone
 from polytheme.encoding.encoder import EncoderChoice
-from polytheme.errors import InputError
 from polytheme.findings import study
 from polytheme.findings.audits import audit_labels
 from polytheme.findings.reliability import Reliability
+from polytheme.fitting.held_rows import HeldRows
 from polytheme.model.codeframe import Codeframe, ThemeKey, ThemeKeys
 from polytheme.model.file import read_model, write_model
 from polytheme.model.theme import Net, Theme
@@ -78,11 +78,11 @@ class Model:
 
     def split(self, id: ThemeKey, texts: Iterable[object], n_themes: int = 2) -> "Model":
         """Replace a theme with new ones that share out its rows, and count all on these texts."""
-        return Model(split(self.codeframe, id, read_rows(texts), n_themes))
+        return Model(split(self.codeframe, id, HeldRows(read_rows(texts)), n_themes))
 
     def split_by_tone(self, id: ThemeKey, texts: Iterable[object]) -> "Model":
         """Replace a theme with its praise, its complaints and its neutral mentions."""
-        return Model(split_by_tone(self.codeframe, id, read_rows(texts)))
+        return Model(split_by_tone(self.codeframe, id, HeldRows(read_rows(texts))))
 
     def limit(self, id: ThemeKey, tone: str | None) -> "Model":
         """Give a theme only to statements of one tone, such as "negative". None lifts the limit."""
@@ -90,14 +90,7 @@ class Model:
 
     def correct_sentiment(self, corrections: Mapping[str, Mapping[ThemeKey, str]]) -> "Model":
         """Set how texts speak of their themes, as in `{text: {"Food": "negative"}}`."""
-        if not isinstance(corrections, Mapping) or not all(
-            isinstance(v, Mapping) for v in corrections.values()
-        ):
-            raise InputError("correct_sentiment takes a dict from each text to a dict of themes.")
-        texts = read_rows([*corrections]).texts
-        return Model(
-            correct_sentiment(self.codeframe, dict(zip(texts, corrections.values(), strict=True)))
-        )
+        return Model(correct_sentiment(self.codeframe, corrections))
 
     def correct(
         self, corrections: Mapping[str, ThemeKeys], texts: Iterable[object] | None = None
@@ -106,10 +99,7 @@ class Model:
 
         With the corpus as `texts`, the new model's counts and quotes are taken from it.
         """
-        if not isinstance(corrections, Mapping):
-            raise InputError("correct takes a dict from each text to the ids of its themes.")
-        themes = zip(read_rows([*corrections]).texts, corrections.values(), strict=True)
-        model = Model(correct(self.codeframe, dict(themes)))
+        model = Model(correct(self.codeframe, corrections))
         if texts is None:
             return model
         result = model.assign(texts).refitted()

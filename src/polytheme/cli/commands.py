@@ -71,9 +71,10 @@ def themes(cluster: str | None, **options: Any) -> None:
         from polytheme.cli.on_workers import run_on_cluster
 
         return run_on_cluster(cluster, None, options)
-    from polytheme.cli.themes import run_themes
+    from polytheme.cli.themes import run_coding
+    from polytheme.project.opened import Project
 
-    return run_themes(options)
+    return run_coding(Project.find_themes, options)
 
 
 @main.command()
@@ -93,9 +94,47 @@ def apply(model: Path, cluster: str | None, **options: Any) -> None:
         from polytheme.cli.on_workers import run_on_cluster
 
         return run_on_cluster(cluster, model, options)
-    from polytheme.cli.themes import run_apply
+    from polytheme.cli.themes import run_coding
+    from polytheme.project.opened import Project
 
-    return run_apply(model, options)
+    return run_coding(Project.apply, {"model": model, **options})
+
+
+@main.command()
+@click.argument("inputs", metavar="RESULTS_OR_INPUT", nargs=-1, required=True, type=PATH)
+@click.option("--port", metavar="N", type=click.IntRange(0, 65535), default=0, help="Default: any.")
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@click.option("--out", metavar="DIR", type=PATH, help="The results folder for an input.")
+@shared.columns
+@shared.encoder
+def review(**options: Any) -> None:
+    """Edit the themes and check answers in a page on this machine.
+
+    \b
+    Example:
+      polytheme review export.xlsx
+      polytheme review results
+    """
+    from polytheme.cli.reviewing import run_review
+
+    run_review(**options)
+
+
+@main.command()
+@click.argument("results", type=PATH)
+@click.option("--undo", is_flag=True, help="Take back the latest step.")
+@click.option("--redo", is_flag=True, help="Bring back the step that was undone last.")
+@shared.encoder
+def history(**options: Any) -> None:
+    """List the decisions in a results folder, or undo the latest.
+
+    \b
+    Example:
+      polytheme history results --undo
+    """
+    from polytheme.cli.themes import run_history
+
+    run_history(**options)
 
 
 @main.command()
@@ -115,9 +154,10 @@ def documents(**options: Any) -> None:
     Example:
       polytheme documents articles/ --out results
     """
-    from polytheme.cli.themes import run_documents
+    from polytheme.cli.themes import run_coding
+    from polytheme.project.opened import Project
 
-    run_documents(options)
+    run_coding(Project.cluster_documents, options)
 
 
 @main.command()

@@ -1,9 +1,12 @@
 """Results go to standard output, and notices and progress to standard error."""
 
 import math
+import shutil
 import sys
 import time
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 
 import click
@@ -26,9 +29,23 @@ def show_pieces(pieces: Iterable[str]) -> None:
     click.echo()
 
 
-def notice(message: str) -> None:
-    """Print a message to standard error, so that it stays out of the result."""
-    click.echo(printable(message), err=True)
+def notice(*lines: str) -> None:
+    """Print messages to standard error, so that they stay out of the result."""
+    for line in lines:
+        click.echo(printable(line), err=True)
+
+
+def width() -> int:
+    """Return the width of the terminal, in characters."""
+    return shutil.get_terminal_size((120, 0)).columns
+
+
+@contextmanager
+def at_terminal() -> Iterator["Bar"]:
+    """Give a bar of progress, and show warnings as plain notices."""
+    with closing(Bar()) as progress, warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: notice(str(message))
+        yield progress
 
 
 class Bar:
@@ -56,6 +73,11 @@ class Bar:
         elif now - self._told > _QUIET_SECONDS and 0 < done < total:
             self._told, left = now, (now - self._start) * (total - done) / done
             notice(f"{stage}: {done / total:.0%}, about {math.ceil(left / 60)} min left")
+
+    def notice(self, line: str) -> None:
+        """Print a message, without leaving the bar's remains before it."""
+        self.close()
+        notice(line)
 
     def close(self) -> None:
         """Clear the bar."""

@@ -1,49 +1,30 @@
-"""What every command on files does: read them, show progress, and keep vectors under --out."""
+"""What the commands that keep no project share: reading files, and vectors under --out."""
 
-import shutil
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from polytheme.cli.console import Bar, notice
+from polytheme.cli.console import Bar, at_terminal, notice
 from polytheme.encoding.memory import remembering
-from polytheme.errors import InputError
-from polytheme.output.folder import Folder
+from polytheme.output.folder import Folder, as_writer
 from polytheme.reading.inputs import Input, read_input
-from polytheme.reading.table import cell_text, listed
+from polytheme.reading.table import cell_text
 
 
 @dataclass(frozen=True)
 class Job:
     """One run of a command."""
 
-    paths: Sequence[Path]
     input: Input
     folder: Folder | None
     as_json: bool
     progress: Bar
 
-    @property
-    def width(self) -> int:
-        """The width of the terminal, in characters."""
-        return shutil.get_terminal_size((120, 0)).columns
-
     def texts(self, place: int) -> tuple[str, ...]:
         """Return a column as text."""
         return tuple(map(cell_text, self.input.table.column(place)))
-
-    def only_question(self) -> int:
-        """Return the one text column, for a command that cannot take several."""
-        table, (place, *others) = self.input.table, self.input.questions
-        if others:
-            names = listed([table.columns[n] for n in (place, *others)])
-            raise InputError(
-                f"{table.source} has several columns of text: {names}. Choose one with --text."
-            )
-        return place
 
     def documents(self) -> tuple[list[str], list[str]]:
         """Return the documents of all text columns, and where each comes from."""
@@ -56,14 +37,7 @@ class Job:
         """Write text files to the folder of --out."""
         self.progress.close()
         if self.folder is not None:
-            report_writing(self.folder, [*texts], self.folder.write(texts))
-
-
-def report_writing(folder: Folder, names: Sequence[str], copies: Sequence[Path]) -> None:
-    """Say what was written, and where the files that it replaced are."""
-    if copies:
-        notice(f"Kept your earlier {', '.join(path.name for path in copies)} in {copies[0].parent}")
-    notice(f"Wrote {', '.join(names)} to {folder.path}")
+            notice(*self.folder.write({name: as_writer([text]) for name, text in texts.items()}))
 
 
 @contextmanager
@@ -79,15 +53,12 @@ def open_job(
 ) -> Iterator[Job]:
     """Read the inputs. `reading` goes to `read_input`."""
     read = read_input(inputs, text, sheet=sheet, **reading)
-    job = Job(inputs, read, Folder(out) if out else None, as_json, Bar())
-    with ExitStack() as stack:
-        stack.callback(job.progress.close)
-        stack.enter_context(warnings.catch_warnings())
-        warnings.showwarning = lambda message, *_, **__: notice(str(message))
+    with at_terminal() as progress, ExitStack() as stack:
+        job = Job(read, Folder(out) if out else None, as_json, progress)
         if job.folder is not None:
-            job.folder.open(inputs, edits)
+            job.folder.check_inputs([*inputs, *edits])
+            job.folder.make()
             if remember:
-                stack.enter_context(remembering(job.folder.state))
-        for line in read.notices:
-            notice(line)
+                stack.enter_context(remembering(job.folder.cache))
+        notice(*read.notices)
         yield job

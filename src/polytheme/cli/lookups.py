@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from polytheme.cli.console import notice, show
+from polytheme.cli.console import notice, show, width
 from polytheme.cli.job import open_job
 from polytheme.cli.options import FILES, take
 from polytheme.errors import IndexFileError, InputError
@@ -22,7 +22,7 @@ def run_similar(path: Path, add: bool, id: str | None, top: int, **files: Any) -
     if not add and not path.exists():
         raise IndexFileError(f"There is no index {path}. Make it with --add.")
     with open_job(**files, others=[id] if id else [], whole=True) as job:
-        texts, ids = job.texts(job.only_question()), job.input.record_ids
+        texts, ids = job.texts(job.input.only_question()), job.input.record_ids
         if id is not None:
             ids = [cell_text(cell) for cell in job.input.table.column(job.input.table.place(id))]
             if not all(map(str.strip, ids)):
@@ -70,7 +70,7 @@ def run_summarize(options: dict[str, Any]) -> None:
     if job.as_json:
         show(citations.summary_json(summary, sources))
     else:
-        show(citations.summary_listing(summary, sources, query, job.width))
+        show(citations.summary_listing(summary, sources, query, width()))
 
 
 def run_mine(query: str, known: Sequence[Path], options: dict[str, Any]) -> None:
@@ -95,4 +95,4 @@ def run_mine(query: str, known: Sequence[Path], options: dict[str, Any]) -> None
     if job.as_json:
         show(citations.mining_json(mined, sources))
     else:
-        show(citations.mining_listing(mined, sources, job.width))
+        show(citations.mining_listing(mined, sources, width()))

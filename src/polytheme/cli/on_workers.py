@@ -1,7 +1,6 @@
 """Run `themes` and `apply` on a Dask cluster."""
 
 import json
-import shutil
 from contextlib import closing
 from dataclasses import asdict, replace
 from functools import partial
@@ -9,18 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from polytheme.api.find import code_files
-from polytheme.api.model import load
+from polytheme.api.model import Model
 from polytheme.choices import MODEL_FILE
-from polytheme.cli.console import Bar, notice, show
-from polytheme.cli.job import report_writing
+from polytheme.cli.console import Bar, notice, show, width
 from polytheme.cli.options import BREAKDOWNS, EDITS, FILES, take
 from polytheme.errors import InputError
 from polytheme.model.file import write_model
 from polytheme.output.codebook_csv import write_codebook
-from polytheme.output.folder import CODEBOOK, PARTITIONS, Folder, model_file
+from polytheme.output.folder import CODEBOOK, PARTITIONS, Folder
 from polytheme.output.terminal import UNMEASURED, model_listing
+from polytheme.project.earlier_wave import only_model
 from polytheme.workers.client import connected
-from polytheme.writing import Writer, write_whole
+from polytheme.writing import Writer
 
 
 def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any]) -> None:
@@ -31,12 +30,13 @@ def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any
         raise InputError(f"--{option} does not work with --cluster. Use it on a sample of rows.")
     if files["out"] is None or len(files["text"]) > 1:
         raise InputError("--cluster needs --out, and codes one column. Give --out and one --text.")
-    given = None if model_path is None else load(model_file(model_path), options["encoder"])
+    given = Model(only_model(model_path, options["encoder"], notice)) if model_path else None
     folder, text = Folder(files["out"]), next(iter(files["text"]), None)
     with connected(address) as client, closing(Bar()) as progress:
         if not client.nthreads():
             notice(f"Waiting for a worker. Start one with: dask worker {address}")
-        folder.open(files["inputs"])
+        folder.check_inputs(files["inputs"])
+        folder.make()
         target = folder.path / PARTITIONS
         counted = code_files(
             files["inputs"],
@@ -54,10 +54,7 @@ def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any
         CODEBOOK: partial(write_codebook, codeframe=counted),
         MODEL_FILE: partial(write_model, codeframe=saved),
     }
-    keep = [MODEL_FILE] if folder.record.get("edited") else []
-    planned, copies = folder.plan(writers, {"edited": False, "texts": []}, keep)
-    write_whole(planned)
-    report_writing(folder, [f"{PARTITIONS}/", *writers], copies)
+    notice(*folder.write(writers), f"Wrote the coded rows to {target}")
     if files["as_json"]:
         themes = [asdict(theme) for theme in counted.themes]
         head = {"question": counted.question, "answers": counted.answers, "coded": str(target)}
@@ -73,4 +70,4 @@ def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any
             )
         )
     else:
-        show(model_listing(counted, shutil.get_terminal_size((120, 0)).columns))
+        show(model_listing(counted, width()))

@@ -43,16 +43,20 @@ detail = click.option("--detail", type=one_of(DETAILS), default="normal", help="
 language = click.option(
     "--language", type=one_of(LANGUAGES), default="auto", help="Overrule what is detected."
 )
-inputs = _together(
-    click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH),
+encoder = click.option("--encoder", metavar="NAME", help="A BERT-layout model's name or folder.")
+columns = _together(
     _column("--text", "A column to read, if it is not clear. Repeat it.", multiple=True),
     click.option("--sheet", metavar="NAME", help="The sheet to read, if it is not clear."),
+)
+inputs = _together(
+    click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH),
+    columns,
     as_json,
 )
 files = _together(
     inputs,
     click.option("--out", metavar="DIR", type=PATH, help="Write the result's files here."),
-    click.option("--encoder", metavar="NAME", help="A BERT-layout model's name or folder."),
+    encoder,
 )
 FILES = ("inputs", "text", "sheet", "as_json", "out")
 breakdowns = _together(
@@ -68,5 +72,6 @@ edits = _together(
     click.option("--codebook", metavar="FILE", type=PATH, help="An edited codebook, or your own."),
     click.option("--corrections", metavar="FILE", type=PATH, help="Answers with the right themes."),
     click.option("--check", metavar="N", type=click.IntRange(1), help="List N answers to check."),
+    click.option("--afresh", is_flag=True, help="Set the edits in --out aside, and start again."),
 )
-EDITS = ("codebook", "corrections", "check")
+EDITS = ("codebook", "corrections", "check", "afresh")

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from polytheme.api.find import find_themes
-from polytheme.api.model import load
+from polytheme.api.model import Model
 from polytheme.choices import DOCUMENT_METHODS, METHODS
-from polytheme.cli.console import show
+from polytheme.cli.console import notice, show
 from polytheme.cli.job import open_job
 from polytheme.cli.options import FILES, take
 from polytheme.errors import InputError
@@ -16,8 +16,9 @@ from polytheme.findings import study
 from polytheme.findings.audits import audit_labels
 from polytheme.model.taught import FEWEST_CHECKED
 from polytheme.output.accuracy import reliability_listing, reliability_record
-from polytheme.output.folder import CHARTS, SCORES, model_file
+from polytheme.output.folder import CHARTS, SCORES
 from polytheme.output.scores import score_charts, score_table
+from polytheme.project.earlier_wave import only_model
 from polytheme.reading.columns import read_codes
 from polytheme.reading.table import cell_text
 
@@ -28,7 +29,7 @@ def run_evaluate(labels: str, options: dict[str, Any]) -> None:
     options["documents"] |= any(method not in METHODS for method in methods)
     methods = methods or [*(DOCUMENT_METHODS if options["documents"] else METHODS)]
     with open_job(**take(options, *FILES), remember=False, others=[labels]) as job:
-        texts, codes = job.texts(job.only_question()), read_codes(job.input.table, labels)
+        texts, codes = job.texts(job.input.only_question()), read_codes(job.input.table, labels)
         scores = evaluate(texts, codes, methods, job.progress, **options)
         job.write({SCORES: json.dumps(scores, indent=2), CHARTS: score_charts(scores)})
     show(json.dumps(scores) if job.as_json else score_table(scores))
@@ -40,10 +41,10 @@ def run_agreement(
     """Compare a model's themes, or a codebook's, with a column of a person's codes."""
     if (model and codebook) or options["methods"] or options["documents"] or options["n_themes"]:
         raise InputError("--model and --codebook each fix the themes. Give one, and no method.")
-    given = load(model_file(model), options["encoder"]) if model else None
+    given = Model(only_model(model, options["encoder"], notice)) if model else None
     usual = given.question if given else None
     with open_job(**take(options, *FILES), remember=False, others=[labels], usual=usual) as job:
-        texts, table = job.texts(job.only_question()), job.input.table
+        texts, table = job.texts(job.input.only_question()), job.input.table
         if given:
             result = given.assign(texts, progress=job.progress)
         else:

@@ -1,107 +1,59 @@
-"""Run `themes`, `apply` and `documents`."""
+"""Run `themes`, `apply`, `documents` and `history`, which all work on a project."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from polytheme.api.find import cluster_documents, find_themes
-from polytheme.api.model import Result
-from polytheme.choices import MODEL_FILE
-from polytheme.cli.console import notice
-from polytheme.cli.delivery import Breakdowns, code_questions
-from polytheme.cli.job import Job, open_job
-from polytheme.cli.options import BREAKDOWNS, EDITS, FILES, take
-from polytheme.cli.rerun import Task
-from polytheme.editing.matching import model_beside
+from polytheme.cli.console import at_terminal, notice, show, show_pieces, width
 from polytheme.errors import InputError
-from polytheme.model.file import read_model
-from polytheme.output.folder import CODEBOOK, Folder, digest, model_file
-from polytheme.reading.codebook import Entry, read_codebook
+from polytheme.output.records import to_json
+from polytheme.output.terminal import listing
+from polytheme.project.opened import Project
+from polytheme.project.question import Question
+from polytheme.project.shelf import is_results
 from polytheme.reading.table import listed
-from polytheme.reading.values import Rows
+from polytheme.safe import printable
 
 
-@contextmanager
-def _coding(options: dict[str, Any], **reading: Any) -> Iterator[tuple[Job, dict[int, Task]]]:
-    """Open the job, let the caller give each question a task, and run them."""
-    breakdowns, edits = Breakdowns(**take(options, *BREAKDOWNS)), take(options, *EDITS)
-    if (check := edits.pop("check")) and options["out"] is None:
-        raise InputError("--check writes check.csv beside the results. Add --out.")
-    paths = [path for path in edits.values() if path]
-    with open_job(**take(options, *FILES), edits=paths, others=breakdowns.names, **reading) as job:
-        tasks: dict[int, Task] = {}
-        yield job, tasks
-        edited = _edited_questions(job, tasks, edits, options["encoder"])
-        tasks = {n: task._replace(**edits) if n in edited else task for n, task in tasks.items()}
-        code_questions(job, tasks, breakdowns, check)
+def run_coding(method: Callable[..., object], options: dict[str, Any]) -> None:
+    """Call one of `Project`'s three ways to code an input, and list each question's themes."""
+    as_json, out, encoder = (options.pop(name) for name in ("as_json", "out", "encoder"))
+    with at_terminal() as progress:
+        project = Project(out, encoder=encoder, progress=progress, notice=progress.notice)
+        method(project, **options)
+    several = len(project.studies) > 1
+    for study in project.studies:
+        if as_json:
+            show_pieces(to_json(study))
+        else:
+            title = f"== {printable(study.wording or study.question)}\n\n" * several
+            show(title + listing(study, width()) + "\n" * several)
 
 
-def _edited_questions(
-    job: Job, tasks: dict[int, Task], edits: dict[str, Any], encoder: Any
-) -> list[int]:
-    """Return the places of the questions that --codebook and --corrections apply to.
-
-    An edited codebook applies to the question that it was written for. A codebook that the user
-    wrote from scratch applies to every question.
-    """
-    if len(tasks) > 1 and edits["corrections"]:
-        raise InputError("--corrections is for one question. Choose it with --text.")
-    if len(tasks) > 1 and (path := edits["codebook"]):
-        model = model_beside(path, read_codebook(path), encoder)
-        return (model and job.input.table.find(model.question or "")) or [*tasks]
-    return [*tasks]
-
-
-def run_themes(options: dict[str, Any]) -> None:
-    """Find each question's themes."""
-    only_codes = options.pop("only_codes")
-    with _coding(options) as (job, tasks):
-
-        def start(texts: Rows, entries: Sequence[Entry] | None) -> Result:
-            return find_themes(
-                texts, codebook=entries, only_codes=only_codes, progress=job.progress, **options
-            )
-
-        tasks |= dict.fromkeys(job.input.questions, Task(options, start))
-
-
-def run_documents(options: dict[str, Any]) -> None:
-    """Cluster each column's documents. With a single file, each paragraph or line is one."""
-    with _coding(options, whole=len(options["inputs"]) > 1) as (job, tasks):
-
-        def start(texts: Rows, entries: Sequence[Entry] | None) -> Result:
-            if entries:
-                raise InputError(
-                    f"For documents, a codebook must be an edited {CODEBOOK} beside its model. "
-                    "Run once with --out, and edit that."
-                )
-            return cluster_documents(texts, progress=job.progress, **options)
-
-        tasks |= dict.fromkeys(job.input.questions, Task(options, start))
-
-
-def run_apply(path: Path, options: dict[str, Any]) -> None:
-    """Code with a model, or with each of the models in a folder of several questions."""
-    files = [model_file(path)]
-    if not files[0].exists():
-        files = sorted(path.glob(f"*/{MODEL_FILE}")) or files
-    models = {file: read_model(file, options["encoder"]) for file in files}
-    if not options["codebook"]:
-        for edited in filter(None, (Folder(file.parent).edited(CODEBOOK) for file in files)):
+def run_history(results: Path, undo: bool, redo: bool, encoder: str | None) -> None:
+    """List each question's steps, after undoing or redoing one if asked to."""
+    with at_terminal() as progress:
+        project = Project(results, encoder=encoder, progress=progress, notice=progress.notice)
+        if not is_results(results) or not (questions := project.questions):
+            raise InputError(f"{results} is not a results folder. Name the --out of a run.")
+        if undo or redo:
+            if (undo and redo) or len(questions) > 1:
+                folders = listed([str(question.folder) for question in questions])
+                raise InputError(f"Give either --undo or --redo, and one of the folders {folders}.")
+            step = questions[0].undo() if undo else questions[0].redo()
             notice(
-                f"The model lacks your changes to {edited}. Pass it with --codebook to use them."
+                f"{'Undid' if undo else 'Redid'} step {step.revision}: {'; '.join(step.summary)}"
             )
-    first, *others = models.values()
-    if others and not options["text"]:
-        options["text"] = [model.question for model in models.values()]
-    whole = first.coder.segmenter.noun == "document"
-    with _coding(options, usual=first.question, whole=whole) as (job, tasks):
-        table = job.input.table
-        for file, model in models.items():
-            asked = table.find(model.question or "") if others else [job.only_question()]
-            task = Task({**options, "model": digest(file)}, model)
-            tasks |= {place: task for place in asked if place in job.input.questions}
-        if not tasks:
-            questions = listed([model.question or "" for model in models.values()])
-            raise InputError(f"The models in {path} are for {questions}. Name one model's folder.")
+            project.export()
+    show("\n\n".join(map(_steps, questions)))
+
+
+def _steps(question: Question) -> str:
+    lines = [f"== {printable(question.name)}"]
+    for step in question.history:
+        head = f"{step.revision:4}  {step.time[:16].replace('T', ' ')}  {printable(step.source):14}"
+        for n, line in enumerate(step.summary):
+            lines.append(
+                f"{' ' * len(head) if n else head}  {printable(line)}{' (undone)' * step.undone}"
+            )
+    return "\n".join(lines)

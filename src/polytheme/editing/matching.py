@@ -8,9 +8,32 @@ from pathlib import Path
 from polytheme.choices import MODEL_FILE
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.model.codeframe import Codeframe
+from polytheme.model.corrected import words_of
 from polytheme.model.file import read_model
+from polytheme.model.tones import limit_of
 from polytheme.reading.codebook import Entry, parted
 from polytheme.reading.table import fold
+
+
+def as_entries(codeframe: Codeframe) -> list[Entry]:
+    """Return a model's codebook. Examples are the user's or, until they edit them, quotes."""
+    entries, parents, coder = [], dict(codeframe.parents), codeframe.coder
+    for theme, columns in zip(codeframe.themes, codeframe.clusters, strict=True):
+        brief, words = codeframe.brief(theme.id), words_of(coder.word_rules, columns)
+        limit = limit_of(coder.tone_limits, columns)
+        entry = Entry(
+            name=theme.name,
+            id=theme.id,
+            parent=parents.get(theme.id, ""),
+            examples=tuple(theme.examples if brief.examples is None else brief.examples),
+            description=brief.description,
+            counter_examples=tuple(brief.counter_examples),
+            always=words.always,
+            never=words.never,
+            tone=limit.limit if limit else "",
+        )
+        entries.append(entry)
+    return entries
 
 
 def descends(entries: Sequence[Entry], codeframe: Codeframe) -> bool:
@@ -28,21 +51,6 @@ def model_beside(
     path = Path(codebook).with_name(MODEL_FILE)
     saved = read_model(path, encoder) if path.is_file() else None
     return saved if saved and descends(entries, saved) else None
-
-
-def as_edit(entries: Sequence[Entry], codeframe: Codeframe) -> list[Entry] | None:
-    """Read a new version of the user's own codebook as an edit of the model that it gave.
-
-    Codes are known by their names, and most must be there. The themes proposed beside them stay.
-    """
-    codes, names = codeframe.codes, {fold(entry.name) for entry in entries}
-    ids = {fold(theme.name): theme.id for theme in codeframe.themes}
-    kept = [fold(code.name) in names for code in codes]
-    if not kept or 2 * sum(kept) < len(kept) or any(entry.id is not None for entry in entries):
-        return None
-    proposed = (t for t in codeframe.themes if t not in codes and fold(t.name) not in names)
-    given = (entry._replace(id=ids.get(fold(entry.name))) for entry in entries)
-    return [*given, *(Entry(theme.name, id=theme.id) for theme in proposed)]
 
 
 def with_model_ids(entries: Sequence[Entry], codeframe: Codeframe) -> list[Entry]:

@@ -17,12 +17,18 @@ from polytheme.teaching.tone_limits import with_limits
 def rename(codeframe: Codeframe, id: ThemeKey, name: str) -> Codeframe:
     """Give a theme another name."""
     place, themes = codeframe.place(id), list(codeframe.themes)
-    check_name(name)
-    if any(n != place and t.name.casefold() == name.casefold() for n, t in enumerate(themes)):
-        raise InputError(f"Another theme is called {name!r}. Merge the two, or rename it first.")
+    check_free(codeframe, name, id)
     codeframe = with_limits(codeframe, {themes[place].id: Entry(name)}, new=False)
     themes[place] = replace(themes[place], name=name)
     return replace(codeframe, themes=tuple(themes))
+
+
+def check_free(codeframe: Codeframe, name: object, themes: ThemeKeys) -> str:
+    """Refuse a name that any but these themes has. Return it with its spacing tidied."""
+    tidied = check_name(name)
+    if (id := codeframe.named(tidied)) and codeframe.place(id) not in codeframe.places(themes):
+        raise InputError(f"Another theme is called {name!r}. Merge the two, or rename it first.")
+    return tidied
 
 
 def limit(codeframe: Codeframe, id: ThemeKey, tone: str | None) -> Codeframe:

@@ -3,25 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from polytheme.editing.matching import with_model_ids
 from polytheme.editing.regroup import drop, merge
 from polytheme.editing.split import split, split_by_tone
 from polytheme.fitting.codes import add_codes, learn_codes, with_parents
-from polytheme.fitting.sample import draw_sample
+from polytheme.fitting.held_rows import HeldRows
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.steps import code_columns
 from polytheme.reading.codebook import Entry, as_one, joined
-from polytheme.reading.values import Rows
-from polytheme.settings import Settings
 from polytheme.teaching.record import with_briefs
 from polytheme.teaching.relearn import relearn
 from polytheme.teaching.tone_limits import with_limits
 
 
-def revise(codeframe: Codeframe, entries: Sequence[Entry], rows: Rows, seed: int) -> Codeframe:
+def revise(codeframe: Codeframe, entries: Sequence[Entry], held: HeldRows, seed: int) -> Codeframe:
     """Apply an edited codebook. A theme whose row is gone is dropped, and a new row is learnt."""
     known, before = {theme.id for theme in codeframe.themes}, codeframe
-    groups = joined(with_model_ids(entries, codeframe))
+    groups = joined(entries)
     for id in known - {entry.id for group in groups for entry in group}:
         codeframe = drop(codeframe, id)
 
@@ -54,16 +51,16 @@ def revise(codeframe: Codeframe, entries: Sequence[Entry], rows: Rows, seed: int
     codeframe = with_parents(replace(codeframe, themes=themes), [*kept.values()])
 
     if new or reguided:
-        sample = draw_sample(codeframe.coder, rows.distinct, rows.copies, Settings(seed))
+        sample = held.sample(codeframe.coder, seed)
         codeframe = learn_codes(codeframe, reguided, sample) if reguided else codeframe
         codeframe = add_codes(codeframe, new, sample) if new else codeframe
     if changed or any(entry.counter_examples for entry in new):
         codeframe = relearn(codeframe)
     for id, entry in kept.items():
         if entry.action == "split" and entry.number == "tone":
-            codeframe = split_by_tone(codeframe, id, rows)
+            codeframe = split_by_tone(codeframe, id, held)
         elif entry.action == "split":
-            codeframe = split(codeframe, id, rows, int(entry.number or 2))
+            codeframe = split(codeframe, id, held, int(entry.number or 2))
     return codeframe
 
 

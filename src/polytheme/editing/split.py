@@ -8,19 +8,22 @@ from polytheme.clustering.relational import cluster_relational
 from polytheme.editing.regroup import drop
 from polytheme.errors import InputError, check_count
 from polytheme.fitting.describe import describe_clusters
+from polytheme.fitting.held_rows import HeldRows
 from polytheme.fitting.naming import numbered
 from polytheme.fitting.sample import draw_sample
 from polytheme.language.remarks import NEGATIVE, NEUTRAL, POSITIVE
 from polytheme.model.codeframe import Codeframe, ThemeKey
+from polytheme.model.coder import Coder
+from polytheme.model.corrected import Correction
 from polytheme.model.steps import Parts
-from polytheme.reading.values import Rows
+from polytheme.model.tones import LABELS
 from polytheme.settings import Settings
 from polytheme.teaching.tone_limits import check_reads_tone
 
 _TONE_NAMES = {POSITIVE: "praise", NEGATIVE: "complaints", NEUTRAL: "neutral"}
 
 
-def split(codeframe: Codeframe, id: ThemeKey, rows: Rows, count: int) -> Codeframe:
+def split(codeframe: Codeframe, id: ThemeKey, held: HeldRows, count: int) -> Codeframe:
     """Replace a theme with parts that share out its rows, and count all themes on these rows."""
     check_count("The number of parts", count, 2, MOST_THEMES)
     whole, columns = codeframe.themes[codeframe.place(id)], codeframe.clusters[codeframe.place(id)]
@@ -29,7 +32,7 @@ def split(codeframe: Codeframe, id: ThemeKey, rows: Rows, count: int) -> Codefra
         f"Too few different texts have the theme {whole.name!r} to split it. "
         "Pass the texts that the model was fitted on, or more."
     )
-    coding = coder.code(rows.distinct)
+    rows, coding = held.rows, held.coding(coder)
     members = (coding.gather([columns]).texts >= coder.rule.threshold).nonzero()[0]
     texts = [rows.distinct[n] for n in members]
     sample = draw_sample(coder, texts, rows.copies[members], settings)
@@ -55,12 +58,13 @@ def split(codeframe: Codeframe, id: ThemeKey, rows: Rows, count: int) -> Codefra
     return edited.counted([edited.count(coding, rows.copies)])
 
 
-def split_by_tone(codeframe: Codeframe, id: ThemeKey, rows: Rows) -> Codeframe:
+def split_by_tone(codeframe: Codeframe, id: ThemeKey, held: HeldRows) -> Codeframe:
     """Replace a theme with its praise, complaints and neutral mentions, under a net of its name."""
     check_reads_tone(coder := codeframe.coder)
     whole, columns = codeframe.themes[codeframe.place(id)], codeframe.clusters[codeframe.place(id)]
     step, others = Parts(None, columns, coder.width, whole.name), drop(codeframe, id)
     grown = replace(coder.with_columns(len(_TONE_NAMES)), steps=(*coder.steps, step))
+    grown = _with_corrected_tones(grown, step)
     names = {
         tone: numbered(f"{whole.name}: {words}", others.names)
         for tone, words in _TONE_NAMES.items()
@@ -70,5 +74,19 @@ def split_by_tone(codeframe: Codeframe, id: ThemeKey, rows: Rows) -> Codeframe:
     )
     net = dict(codeframe.parents).get(whole.id, whole.name)
     edited = edited.grouping(range(codeframe.last_id + 1, edited.last_id + 1), net)
-    coding = grown.code(rows.distinct).gather(edited.clusters)
-    return edited.counted([edited.count(coding, rows.copies)])
+    coding = held.coding(grown).gather(edited.clusters)
+    return edited.counted([edited.count(coding, held.rows.copies)])
+
+
+def _with_corrected_tones(coder: Coder, step: Parts) -> Coder:
+    """Put each text whose sentiment a user has corrected into the part for that sentiment."""
+    corrections = dict(coder.corrections)
+    for key, labels in coder.sentiments.items():
+        said = {labels[column] for column in step.whole if column in labels}
+        given, denied = corrections.get(key, Correction())
+        if said and not {*step.whole} <= {*denied}:
+            sides = {"negative", "positive"} if "mixed" in said else said
+            parts = {step.first + LABELS.index(side) for side in sides}
+            others = {*step.columns} - parts
+            corrections[key] = Correction((*given, *sorted(parts)), (*denied, *sorted(others)))
+    return replace(coder, corrections=corrections)

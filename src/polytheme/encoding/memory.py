@@ -10,7 +10,7 @@ from pathlib import Path
 
 from polytheme.errors import OutputError
 
-_FILE = "vectors.sqlite"
+VECTORS_FILE = "vectors.sqlite"
 _WAIT_SECONDS = 120
 _SCHEMA = """
 PRAGMA page_size = 16384;
@@ -23,12 +23,12 @@ _active: ContextVar[sqlite3.Connection | None] = ContextVar("memory", default=No
 
 
 @contextmanager
-def remembering(folder: str | os.PathLike[str]) -> Iterator[None]:
+def remembering(folder: str | os.PathLike[str], prune: bool = True) -> Iterator[None]:
     """Store the vectors computed in this block in a folder, and reuse those already there.
 
-    When the block succeeds, vectors that it did not use are deleted.
+    When the block succeeds, vectors that it did not use are deleted, unless `prune` is false.
     """
-    path = Path(folder, _FILE).absolute()
+    path = Path(folder, VECTORS_FILE).absolute()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -41,8 +41,9 @@ def remembering(folder: str | os.PathLike[str]) -> Iterator[None]:
                 yield
             finally:
                 _active.reset(token)
-            with store:
-                store.execute("DELETE FROM kept WHERE key NOT IN used")
+            if prune:
+                with store:
+                    store.execute("DELETE FROM kept WHERE key NOT IN used")
     except sqlite3.Error as error:
         raise OutputError(
             f"Cannot keep vectors in {path}: {error}. Make room, or delete that file if it is "

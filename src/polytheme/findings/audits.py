@@ -12,9 +12,10 @@ from polytheme.arrays import Bools, Ints
 from polytheme.errors import InputError
 from polytheme.model.codeframe import ThemeKeys
 from polytheme.model.corrected import text_key
-from polytheme.model.taught import FEWEST_CHECKED, UNPICKED
+from polytheme.model.taught import BLIND, FEWEST_CHECKED, UNPICKED
+from polytheme.progress import Progress, silent
 from polytheme.reading.values import is_missing
-from polytheme.result.checking import checked_keys, random_order, random_sample
+from polytheme.result.checking import checked_keys, random_sample
 from polytheme.result.coded_rows import CodedRows
 from polytheme.teaching.relearn import relearn, said
 
@@ -28,15 +29,19 @@ class Audit(NamedTuple):
     truth: Bools  # for those rows
     known: Bools  # false where a theme did not exist yet when the row was checked
     predicted: csr_array  # for all rows
+    blind: bool = False  # whether the person did not see the model's suggestions
 
 
-def audit_checks(result: CodedRows) -> Audit:
-    """Audit the model's checked answers, as far as they are a random sample of these rows."""
+def audit_checks(result: CodedRows, progress: Progress = silent) -> Audit:
+    """Audit the model's checked answers, as far as they are a random sample of these rows.
+
+    If enough of them were checked blind, only those count.
+    """
     codeframe, nothing = result.codeframe, np.zeros((0, len(result.codeframe.themes)), bool)
     if not (checked := checked_keys(codeframe.checks)) or not codeframe.themes:
         return Audit(0, False, np.zeros(0, np.int64), nothing, nothing, result.labelled)
     keys = np.array([*map(text_key, result.rows.distinct)], object)[result.rows.places]
-    order = random_order(result.texts, result.answered)
+    order = result.random_order
     rows = random_sample(order, np.array([key in checked for key in keys], bool))
     assumed, guides = False, _examples(result)
     if len({*keys[rows]}) < FEWEST_CHECKED:
@@ -46,8 +51,11 @@ def audit_checks(result: CodedRows) -> Audit:
     rows = rows[np.array([key not in guides for key in keys[rows]], bool)]
     if (count := len({*keys[rows]})) < FEWEST_CHECKED:
         return Audit(count, False, rows[:0], nothing, nothing, result.labelled)
+    unseen = checked_keys(codeframe.checks, [BLIND]).intersection(keys[rows])
+    if blind := len(unseen) >= FEWEST_CHECKED:
+        rows, count = rows[np.array([key in unseen for key in keys[rows]], bool)], len(unseen)
     given, denied = said(codeframe.coder, keys[rows].tolist(), codeframe.clusters)
-    return Audit(count, assumed, rows, given, given | denied, _held_out(result))
+    return Audit(count, assumed, rows, given, given | denied, held_out(result, progress), blind)
 
 
 def audit_labels(result: CodedRows, labels: Iterable[ThemeKeys | None]) -> Audit:
@@ -67,7 +75,7 @@ def audit_labels(result: CodedRows, labels: Iterable[ThemeKeys | None]) -> Audit
     for n, places in enumerate(coded.values()):
         truth[n, places] = True
     rows = np.array([*coded], np.int64)
-    return Audit(len(rows), False, rows, truth, np.ones_like(truth), _held_out(result))
+    return Audit(len(rows), False, rows, truth, np.ones_like(truth), held_out(result))
 
 
 def _examples(result: CodedRows) -> set[str]:
@@ -81,11 +89,7 @@ def _examples(result: CodedRows) -> set[str]:
 
 def _unpicked(result: CodedRows, keys: NDArray[Any]) -> Ints:
     """Return a row for each answer that was checked among many, with no sign of being picked."""
-    checks = result.codeframe.checks
-    assert checks is not None
-    wanted = {
-        key for key, origin in zip(checks.keys, checks.origins, strict=True) if origin == UNPICKED
-    }
+    wanted = checked_keys(result.codeframe.checks, [UNPICKED])
     rows = {
         keys[row]: row for row in np.flatnonzero(result.answered).tolist() if keys[row] in wanted
     }
@@ -111,18 +115,22 @@ def _is_typical(result: CodedRows, rows: Ints, order: Ints) -> bool:
     return bool(chances.min() * len(chances) > 0.002)
 
 
-def _held_out(result: CodedRows) -> csr_array:
-    """Return all rows' labels, with each checked answer coded by a model that never saw it."""
+def held_out(result: CodedRows, progress: Progress = silent, count: int = 0) -> csr_array:
+    """Return all rows' labels, with each checked answer coded by a model that never saw it.
+
+    The checks are parted into a `count` of folds, or by default into as many as are quick.
+    """
     codeframe, checks = result.codeframe, result.codeframe.checks
     labelled, distinct = result.coding.texts >= codeframe.coder.rule.threshold, result.rows.distinct
     if checks is None:
         return result.labelled
-    count = 10 if len(checks.keys) <= 1000 else 5
+    count = count or (10 if len(checks.keys) <= 1000 else 5)
     folds = np.arange(len(checks.keys)) % count
     fold_of = dict(zip(checks.keys, folds.tolist(), strict=True))
     text_folds = np.array([fold_of.get(text_key(text), -1) for text in distinct], np.int64)
     tables, places = [labelled], np.arange(len(distinct))
     for fold in np.unique(text_folds[text_folds >= 0]).tolist():
+        progress("Measuring accuracy", fold, count)
         others = checks.only(np.flatnonzero(folds != fold))
         coder = replace(relearn(replace(codeframe, checks=others)).coder, corrections={})
         texts = np.flatnonzero(text_folds == fold)

@@ -9,9 +9,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polytheme.arrays import Bools
-from polytheme.findings.audits import Audit
+from polytheme.findings.audits import Audit, held_out
 from polytheme.findings.outcomes import Subject
 from polytheme.model.taught import FEWEST_CHECKED
+from polytheme.progress import Progress, silent
+from polytheme.result.coded_rows import CodedRows
 
 Interval: TypeAlias = tuple[float, float]
 _DRAWS = 1000
@@ -54,6 +56,7 @@ class Reliability(Agreement):
     themes: Mapping[int, ThemeReliability]
     disagreements: tuple[Disagreement, ...]
     assumed_random: bool  # whether the checks were taken for a random sample without `to_check`
+    blind: bool  # whether the person coded them without seeing the model's suggestions
 
     def __repr__(self) -> str:
         if self.kappa is None or self.interval is None:
@@ -90,8 +93,19 @@ def measure(audit: Audit, themes: Sequence[Subject]) -> Reliability:
         MappingProxyType(each),
         tuple(disagreements),
         audit.assumed,
+        audit.blind,
     ]
     return Reliability(*values)
+
+
+def gain_from_doubling(
+    result: CodedRows, audit: Audit, themes: Sequence[Subject], progress: Progress = silent
+) -> float | None:
+    """Return how much higher kappa is than with half of the checks, on the same answers."""
+    if (kappa := measure(audit, themes).kappa) is None:
+        return None
+    halved = audit._replace(predicted=held_out(result, progress, count=2))
+    return kappa - (measure(halved, themes).kappa or 0)
 
 
 def _figures(cells: Bools) -> list[list[Any]]:

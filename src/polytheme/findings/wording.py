@@ -158,13 +158,14 @@ def accuracy_note(study: Study) -> str:
         return (
             "Accuracy is unmeasured, and shares do not allow for coding error."
             + few * (0 < measured.checked < FEWEST_CHECKED)
-            + f" To measure it, check 100 random {noun}s: use --check 100 with --out, or "
-            "result.to_check(100) in Python."
+            + f" To measure it, check 100 random {noun}s: use `polytheme review`, --check 100 "
+            "with --out, or result.to_check(100) in Python."
         )
     how = "that were taken to be a random sample" if measured.assumed_random else "drawn at random"
+    work = "blind coding" if measured.blind else "check"
     newer = sum(not subject.corrected for subject in study.themes)
     return (
-        f"Agreement with a person's check of {plural(measured.checked, noun)} {how}: kappa "
+        f"Agreement with a person's {work} of {plural(measured.checked, noun)} {how}: kappa "
         f"{_kappa(measured.kappa, measured.interval)}. Overall shares and their "
         "intervals are corrected for coding error; counts and comparisons are as coded."
         + f" That leaves out {plural(newer, 'theme')} with too few checks."
@@ -193,9 +194,10 @@ def methods_note(study: Study) -> str:
     )
     if measured.kappa is None or measured.interval is None:
         return text + "Agreement with a human coder was not measured."
+    drawn = "taken to be a random sample" if measured.assumed_random else "drawn at random"
+    how = "coded without seeing" if measured.blind else "checked with sight of"
     return text + (
-        f"On {plural(measured.checked, noun)} that a person checked"
-        + (", taken to be a random sample, " if measured.assumed_random else " at random, ")
+        f"On {plural(measured.checked, noun)} {drawn}, which a person {how} the program's themes, "
         + f"pooled Cohen's kappa was {_kappa(measured.kappa, measured.interval)}. "
         "Each was scored by cross-validation, with a model that had not learnt from it. Overall "
         "shares were corrected for coding error by prediction-powered inference."

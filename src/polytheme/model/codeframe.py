@@ -55,6 +55,16 @@ class Codeframe:
         return [theme.name for theme in self.themes]
 
     @property
+    def ids(self) -> list[int]:
+        """The themes' ids."""
+        return [theme.id for theme in self.themes]
+
+    @property
+    def columns(self) -> dict[int, tuple[int, ...]]:
+        """Each theme's columns in the coder, by its id."""
+        return dict(zip(self.ids, self.clusters, strict=True))
+
+    @property
     def codes(self) -> list[Theme]:
         """The themes that the user defined, as opposed to those that were found."""
         columns = code_columns(self.coder.steps)
@@ -74,14 +84,21 @@ class Codeframe:
 
     def place(self, theme: ThemeKey) -> int:
         """Return where a theme stands in `themes`, given its id or its name."""
-        ids = [known.id for known in self.themes]
         if not isinstance(theme, str):
-            if theme not in ids:
+            if theme not in (ids := self.ids):
                 raise InputError(f"No theme has the id {theme!r}. The model's ids are {ids}.")
             return ids.index(theme)
         if (place := self._places.get(fold(theme))) is None:
             raise InputError(f"No theme is called {theme[:80]!r}. Use one of {listed(self.names)}.")
         return place
+
+    def id_of(self, theme: ThemeKey) -> int:
+        """Return a theme's id, given its id or its name."""
+        return self.themes[self.place(theme)].id
+
+    def named(self, name: str) -> int | None:
+        """Return the id of the theme with this name, if there is one."""
+        return next((theme.id for theme in self.themes if fold(theme.name) == fold(name)), None)
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -150,7 +167,8 @@ class Codeframe:
         )
 
 
-def check_name(name: object) -> None:
-    """Refuse a name for a theme or a net that is not text, or is blank."""
+def check_name(name: object) -> str:
+    """Refuse a name for a theme or a net that is not text, or is blank. Return it on one line."""
     if not isinstance(name, str) or not name.strip():
         raise InputError(f"A name must be some text, not {name!r}.")
+    return " ".join(name.split())

@@ -14,7 +14,7 @@ from polytheme.model.corrected import Correction, WordRule, apply_corrections
 from polytheme.model.layers import Layer
 from polytheme.model.scoring import Rule, drafts
 from polytheme.model.sheet import Sheet
-from polytheme.model.steps import Learnt, Parts, guided
+from polytheme.model.steps import Learnt, Parts, guided, splits_in
 from polytheme.model.tones import ToneLimit
 from polytheme.progress import Progress, silent
 from polytheme.segments.answer_segmenter import AnswerSegmenter
@@ -68,14 +68,21 @@ class Coder:
 
     def drafter(self) -> "Coder":
         """Return a coder without all that checks taught it or that the user laid down."""
-        splits = [step for step in self.steps if isinstance(step, Parts)]
         return replace(
             self,
-            steps=(*guided(self.steps), *splits),
+            steps=(*guided(self.steps), *splits_in(self.steps)),
             corrections={},
             word_rules=(),
             tone_limits=(),
         )
+
+    def scores_like(self, other: "Coder") -> bool:
+        """Whether it is sure to give every text the same memberships as another coder."""
+        mine, theirs = (
+            (c.segmenter, c.layers, c.steps, {*c.word_rules}, c.tone_limits, c.corrections)
+            for c in (self, other)
+        )
+        return mine == theirs
 
     def segment(self, texts: Sequence[str], progress: Progress = silent) -> Segments:
         """Clean, cut and encode texts."""

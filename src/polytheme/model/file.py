@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
 
 from polytheme.arrays import Floats
 from polytheme.choices import ASPECTS
@@ -46,6 +46,11 @@ _DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeErr
 
 def write_model(path: Path, codeframe: Codeframe) -> None:
     """Write a model's file. `write_whole` makes that safe against a crash."""
+    path.write_bytes(model_bytes(codeframe))
+
+
+def model_bytes(codeframe: Codeframe) -> bytes:
+    """Return the content of a model's file."""
     coder, segmenter = codeframe.coder, codeframe.coder.segmenter
     arrays: Values = {"signature": coder.encoder.signature}
     header: Values = {
@@ -69,7 +74,7 @@ def write_model(path: Path, codeframe: Codeframe) -> None:
     else:
         header["statements"] = asdict(segmenter)
     tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    path.write_bytes(save(tensors, {"polytheme": json.dumps(header)}))
+    return save(tensors, {"polytheme": json.dumps(header)})
 
 
 def _write_layer(layer: Layer, n: int, arrays: Values) -> Values:
@@ -91,20 +96,29 @@ def read_model(path: Path, choice: EncoderChoice = None) -> Codeframe:
     if not path.is_file():
         raise ModelFileError(f"There is no file {path}. Name the .polytheme file that was saved.")
     try:
-        with safe_open(path, "np") as file:
-            header = json.loads(file.metadata()["polytheme"])
-            if header["format"] > FORMAT:
-                raise ModelFileError(
-                    f"{path} has format {header['format']}, and this release reads up to "
-                    f"{FORMAT}. Upgrade Polytheme."
-                )
-            arrays = {name: _widened(file.get_tensor(name)) for name in file.keys()}  # noqa: SIM118
+        return parse_model(path.read_bytes(), path, choice)
+    except OSError as error:
+        raise ModelFileError(f"Cannot read {path}: {error.strerror}. Name a model.") from error
+
+
+def parse_model(data: bytes, source: object, choice: EncoderChoice = None) -> Codeframe:
+    """Read the content of a model's file. Errors name it as `source`."""
+    try:
+        arrays = {name: _widened(array) for name, array in load(data).items()}
+        # `load` has checked the header, but does not return it. Its length is in the first 8 bytes.
+        metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"]
+        header = json.loads(metadata["polytheme"])
+        if header["format"] > FORMAT:
+            raise ModelFileError(
+                f"{source} has format {header['format']}, and this release reads up to "
+                f"{FORMAT}. Upgrade Polytheme."
+            )
         header, arrays = upgraded(header, arrays)
-        encoder = _encoder(path, choice, header, arrays["signature"])
+        encoder = _encoder(source, choice, header, arrays["signature"])
         return read_teaching(_codeframe(header, _coder(header, arrays, encoder)), header, arrays)
-    except (*_DAMAGE, OSError, SafetensorError) as error:
+    except (*_DAMAGE, SafetensorError) as error:
         raise ModelFileError(
-            f"{path} is not a Polytheme model, or is damaged ({error}). "
+            f"{source} is not a Polytheme model, or is damaged ({error}). "
             "Name a file written by `polytheme themes --out` or by model.save."
         ) from error
 
@@ -209,11 +223,11 @@ def _codeframe(header: Values, coder: Coder) -> Codeframe:
     return replace(codeframe, seed=header["seed"], method=header["method"], wave=wave or None)
 
 
-def _encoder(path: Path, choice: EncoderChoice, header: Values, signature: Floats) -> Encoder:
+def _encoder(source: object, choice: EncoderChoice, header: Values, signature: Floats) -> Encoder:
     origin, english = dict(header["encoder"]), bool(header["english"])
     if choice is None and not origin:
         raise EncoderError(
-            f"{path} was fitted with your own encoder. Pass it again, as encoder= or --encoder."
+            f"{source} was fitted with your own encoder. Pass it again, as encoder= or --encoder."
         )
     if choice is None or choice == origin.get("name"):
         encoder = open_encoder(str(origin["name"]), origin.get("revision"), english)
@@ -221,5 +235,5 @@ def _encoder(path: Path, choice: EncoderChoice, header: Values, signature: Float
         encoder = open_encoder(choice, english=english)
     if encoder.signature.shape != signature.shape or encoder.signature @ signature < 0.98:
         wanted = origin.get("name", "the one that you fitted it with")
-        raise EncoderError(f"{path} was fitted with another encoder than this. Use {wanted}.")
+        raise EncoderError(f"{source} was fitted with another encoder than this. Use {wanted}.")
     return encoder

@@ -1,6 +1,6 @@
 """Steps: what revises the layers' draft text by text. All that a kind of step does is its class."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,9 +55,9 @@ class Parts:
     name: str  # the whole's, by which it is still learnt
 
     @property
-    def columns(self) -> slice:
+    def columns(self) -> range:
         """The parts' columns."""
-        return slice(self.first, self.first + (self.scorer.width if self.scorer else 3))
+        return range(self.first, self.first + (self.scorer.width if self.scorer else 3))
 
     def apply(self, sheet: Sheet) -> None:
         """Fill the parts' columns."""
@@ -92,6 +92,27 @@ class Parts:
 def guided(steps: Sequence[Learnt | Parts]) -> list[Learnt]:
     """Return the steps that give a user's codes their draft, from their names and examples."""
     return [step for step in steps if isinstance(step, Learnt) and not step.learner.calibration]
+
+
+def splits_in(steps: Sequence[Learnt | Parts]) -> list[Parts]:
+    """Return the steps that split themes, oldest first."""
+    return [step for step in steps if isinstance(step, Parts)]
+
+
+def with_parts(steps: Sequence[Learnt | Parts], columns: Iterable[int]) -> set[int]:
+    """Return some clusters, and all the parts that they were split into."""
+    found = {*columns}
+    for split in splits_in(steps):
+        found.update(() if found.isdisjoint(split.whole) else split.columns)
+    return found
+
+
+def wholes_of(steps: Sequence[Learnt | Parts], columns: Iterable[int]) -> set[int]:
+    """Return the clusters that were split to give some others."""
+    parts, wholes = {*columns}, set[int]()
+    for split in reversed(splits_in(steps)):
+        wholes.update(() if (parts | wholes).isdisjoint(split.columns) else split.whole)
+    return wholes
 
 
 def code_columns(steps: Sequence[Learnt | Parts]) -> set[int]:

@@ -9,8 +9,10 @@ from polytheme.arrays import Floats, Ints
 from polytheme.learning.text_bags import Bags
 
 # How a text came to be checked: as an example or counter-example of single themes, as an answer
-# that someone picked, or among many that show no sign of having been picked.
-EXAMPLE, PICKED, UNPICKED = range(3)
+# that someone picked, among many that show no sign of having been picked, or by someone who did not
+# see the model's suggestions.
+EXAMPLE, PICKED, UNPICKED, BLIND = range(4)
+BY_A_PERSON = (PICKED, UNPICKED, BLIND)
 FEWEST_CHECKED = 30  # with fewer, an interval for kappa is too wide to say anything
 _MOST_SEGMENTS = 60  # of one checked text; more would slow learning, and teach no more
 

@@ -43,7 +43,7 @@ def reliability_record(study: Study) -> dict[str, Any]:
         return {f.name: _rounded(getattr(agreement, f.name)) for f in fields(Agreement)}
 
     reliability = study.reliability
-    head = {**record(reliability), "text": wording.accuracy_note(study)}
+    head = {**record(reliability), "blind": reliability.blind, "text": wording.accuracy_note(study)}
     if reliability.kappa is None:
         return head
     themes = [{"id": id, "name": name, **record(a)} for id, name, a in named(reliability)[1:]]

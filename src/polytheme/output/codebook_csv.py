@@ -3,45 +3,24 @@
 import csv
 from pathlib import Path
 
+from polytheme.choices import REF
+from polytheme.editing.matching import as_entries
 from polytheme.model.codeframe import Codeframe
-from polytheme.model.corrected import words_of
-from polytheme.model.tones import limit_of
 from polytheme.safe import inert
 
-_HEADER = [
-    "id",
-    "name",
-    "parent",
-    "action",
-    "count",
-    "examples",
-    "description",
-    "counter-examples",
-    "always",
-    "never",
-    "tone",
-]
+_HEADER = ["id", "name", "parent", "action", "count", "examples", "description"]
+_HEADER += ["counter-examples", "always", "never", "tone", REF]
 
 
-def write_codebook(path: Path, codeframe: Codeframe) -> None:
-    """Write a row for each theme. Its examples are the user's or, until they edit them, quotes."""
-    parents = dict(codeframe.parents)
+def write_codebook(path: Path, codeframe: Codeframe, stamp: str = "") -> None:
+    """Write a row for each theme. The `stamp` says which export this is."""
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(_HEADER)
-        for theme, columns in zip(codeframe.themes, codeframe.clusters, strict=True):
-            brief, words = codeframe.brief(theme.id), words_of(codeframe.coder.word_rules, columns)
-            examples = theme.examples if brief.examples is None else brief.examples
-            lists = (
-                examples,
-                [brief.description],
-                brief.counter_examples,
-                words.always,
-                words.never,
+        for theme, row in zip(codeframe.themes, as_entries(codeframe), strict=True):
+            examples, *lists = (
+                " | ".join(items or ())
+                for items in (row.examples, row.counter_examples, row.always, row.never)
             )
-            limit = limit_of(codeframe.coder.tone_limits, columns)
-            name, parent = inert(theme.name), inert(parents.get(theme.id, ""))
-            cells = (inert(" | ".join(items)) for items in lists)
-            writer.writerow(
-                [theme.id, name, parent, "", theme.count, *cells, limit.limit if limit else ""]
-            )
+            cells = [row.name, row.parent, "", theme.count, examples, row.description, *lists]
+            writer.writerow([row.id, *(inert(str(cell)) for cell in cells), row.tone, stamp])

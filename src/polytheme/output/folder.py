@@ -1,28 +1,24 @@
-"""The results folder of `--out`.
-
-It records a hash of each file that it writes, so that a file which the user has changed is copied
-before it is replaced.
-"""
+"""The results folder of `--out`. A file that the user changed is copied before it is replaced."""
 
 import hashlib
 import json
 import shutil
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from functools import partial
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from polytheme.choices import MODEL_FILE
 from polytheme.errors import InputError, OutputError
-from polytheme.writing import Writer, write_whole
+from polytheme.writing import Writer, sweep, write_whole
 
 CODED, WORKBOOK, CODEBOOK, REPORT = "coded.csv", "coded.xlsx", "codebook.csv", "report.html"
 SCORES, CHARTS, SUMMARY = "scores.json", "scores.svg", "summary.txt"
-PARTITIONS, CHECK = "coded", "check.csv"
+PARTITIONS, CHECK, EARLIER = "coded", "check.csv", "earlier"
 _OURS = (MODEL_FILE, CODED, WORKBOOK, CODEBOOK, REPORT, SCORES, SUMMARY, CHECK)
-_STATE, _RECORD, _EARLIER = ".polytheme", "run.json", "earlier"
+_CACHE, _RECORD = ".polytheme", "run.json"
 
 
 def digest(path: Path) -> str:
@@ -40,82 +36,97 @@ def model_file(path: Path) -> Path:
 
 
 class Folder:
-    """A results folder, and the record of the run that last wrote it."""
+    """A folder of results."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.state = path, path / _STATE
-        self.record: dict[str, Any] = {"files": {}}
-        # Without a readable record, every file is treated as the user's, and is copied before it is
-        # replaced.
+        self.path, self.cache = path, path / _CACHE
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """The hashes of the files that were written here, other than those of a project."""
+        # Without a readable record, every file is copied before it is replaced.
         with suppress(OSError, LookupError, TypeError, ValueError):
-            record = json.loads((self.state / _RECORD).read_bytes())
-            self.record = {**record, "files": dict(record["files"])}
+            record = json.loads((self.cache / _RECORD).read_bytes())
+            return {**record, "files": dict(record["files"])}
+        return {"files": {}}
 
-    def open(self, inputs: Iterable[Path], edits: Iterable[Path] = ()) -> None:
-        """Make the folder before the work starts, and refuse to write over an input.
-
-        A file in `edits` may be one that an earlier run wrote here. Replacing it is safe, because
-        the user's edits are carried into the new result.
-        """
+    def check_inputs(self, inputs: Iterable[Path]) -> None:
+        """Refuse to write over an input."""
         ours = [self.path / name for name in _OURS if (self.path / name).is_file()]
-        foreign = [path for path in ours if path.name not in self.record["files"]]
-        for paths, targets in ((inputs, ours), (edits, foreign)):
-            for path in paths:
-                inside = targets and path.is_dir() and path.samefile(self.path)
-                if inside or (path.is_file() and any(map(path.samefile, targets))):
-                    raise OutputError(
-                        f"Writing to {self.path} would replace {targets[0] if inside else path}, "
-                        "which is an input. Choose another --out."
-                    )
+        for path in inputs:
+            inside = ours and path.is_dir() and path.samefile(self.path)
+            if inside or (path.is_file() and any(map(path.samefile, ours))):
+                raise OutputError(
+                    f"Writing to {self.path} would replace {ours[0] if inside else path}, "
+                    "which is an input. Choose another --out."
+                )
+
+    def make(self) -> None:
+        """Make the folder. Doing that before the work starts lets a bad name fail early."""
         try:
-            self.state.mkdir(parents=True, exist_ok=True)
+            self.cache.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise OutputError(
                 f"Cannot make the folder {self.path}: {error.strerror}. Choose another --out."
             ) from error
 
-    def changed(self, name: str) -> bool:
-        """Whether a file is there, and is not as it was written."""
-        path = self.path / name
-        return path.is_file() and digest(path) != self.record["files"].get(name)
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Wait until no other process is writing here. The system frees the lock after a kill."""
+        self.make()
+        try:
+            self._lock.acquire()
+        except OSError as error:
+            raise OutputError(
+                f"Cannot write to {self.path}: {error.strerror}. Copy it to where you may write."
+            ) from error
+        try:
+            yield
+        finally:
+            self._lock.release()
 
-    def edited(self, name: str) -> Path | None:
-        """Return a file that was written here, if it has been changed since."""
-        return self.path / name if name in self.record["files"] and self.changed(name) else None
+    @cached_property
+    def _lock(self) -> Any:
+        from filelock import FileLock  # slow to import, and only needed with --out
+
+        return FileLock(self.cache / "lock")
 
     def plan(
-        self, writers: Mapping[str, Writer], run: Mapping[str, Any], keep: Iterable[str] = ()
+        self, writers: Mapping[str, Writer], written: Collection[str] = ()
     ) -> tuple[dict[Path, Writer], list[Path]]:
-        """Return a writer for each file to write, and the paths of the backup copies among them.
+        """Return a writer for each file, and the paths of the backup copies among them.
 
-        A file is backed up if the user has changed it or `keep` names it.
+        A file is backed up unless its hash is in the record or among those `written`. The caller
+        must hold the lock.
         """
-        hashes = dict(self.record["files"])
+        for folder in (self.path, *self.path.glob(f"{EARLIER}/*")):
+            sweep(folder)
+        known = {*written, *self.record["files"].values()}
+        paths = [self.path / name for name in writers]
+        changed = [path for path in paths if path.is_file() and digest(path) not in known]
+        backups = (self.path / EARLIER / str(n) for n in count(1))
+        backup = next(folder for folder in backups if not any(folder.glob("*")))
+        copies: dict[Path, Writer] = {backup / path.name: partial(_copy, path) for path in changed}
+        return copies | dict(zip(paths, writers.values(), strict=True)), [*copies]
 
-        def write(name: str, scratch: Path) -> None:
-            writers[name](scratch)
-            hashes[name] = digest(scratch)
+    def write(self, writers: Mapping[str, Writer]) -> list[str]:
+        """Write some files that are no part of a project, and return what to tell the user."""
 
-        def record(scratch: Path) -> None:
-            scratch.write_text(json.dumps({**self.record, **run, "files": hashes}))
+        def record(scratches: Mapping[Path, Path]) -> None:
+            known = self.record
+            known["files"] |= {name: digest(scratches[self.path / name]) for name in writers}
+            write_whole({self.cache / _RECORD: as_writer([json.dumps(known)])})
 
-        saved = [
-            name
-            for name in writers
-            if self.changed(name) or (name in keep and (self.path / name).exists())
-        ]
-        folder = next(
-            candidate for n in count(1) if not (candidate := self.path / _EARLIER / str(n)).exists()
-        )
-        copies: dict[Path, Writer] = {folder / n: partial(_copy, self.path / n) for n in saved}
-        files: dict[Path, Writer] = {self.path / name: partial(write, name) for name in writers}
-        return {**copies, **files, self.state / _RECORD: record}, list(copies)
+        with self.locked():
+            files, copies = self.plan(writers)
+            write_whole(files, record)
+        return self.wrote(writers, copies)
 
-    def write(self, texts: Mapping[str, str]) -> list[Path]:
-        """Write some text files, and return the copies made of changed ones."""
-        files, copies = self.plan({name: as_writer([text]) for name, text in texts.items()}, {})
-        write_whole(files)
-        return copies
+    def wrote(self, names: Iterable[str], copies: Collection[Path]) -> list[str]:
+        """Say what was written, and where the files that it replaced are."""
+        kept = ", ".join(path.name for path in copies)
+        lines = [f"Kept your earlier {kept} in {path.parent}" for path in copies][:1]
+        return [*lines, f"Wrote {', '.join(names)} to {self.path}"]
 
 
 def as_writer(pieces: Iterable[str]) -> Writer:
@@ -130,4 +141,4 @@ def as_writer(pieces: Iterable[str]) -> Writer:
 
 def _copy(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(source, target)
+    shutil.copy(source, target)

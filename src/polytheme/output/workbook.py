@@ -13,19 +13,22 @@ from polytheme.output.coded_table import coded_header, coded_rows
 from polytheme.output.xlsx_book import Book, Layout, Row
 from polytheme.plurals import plural
 from polytheme.reading.table import Table
+from polytheme.writing import SCRATCH
+
+CODED_SHEET = "Coded"
 
 
-def write_workbook(path: Path, table: Table, study: Study) -> None:
+def write_workbook(path: Path, table: Table, study: Study, stamp: str = "") -> None:
     """Write the workbook a row at a time. What Excel cannot hold goes on to further sheets."""
     # The scratch files hold users' text, so they stay beside the result.
-    with TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
+    with TemporaryDirectory(prefix=".", suffix=SCRATCH, dir=path.parent) as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         book = Book(Workbook(str(path), options))
         widths = {study.question: "wide", "themes": "name"}
         layout = [(name, widths.get(name, "")) for name in coded_header(table, study)]
-        rows = ([*cells, *flags, *tones] for cells, flags, tones in coded_rows(table, study))
+        rows = ([*row.cells, *row.flags, *row.notes] for row in coded_rows(table, study, stamp))
         first = len(table.columns) + 2
-        book.add("Coded", layout, rows, flags=range(first, first + len(study.subjects)))
+        book.add(CODED_SHEET, layout, rows, flags=range(first, first + len(study.subjects)))
         for sheet in _sheets(study):
             book.add(*sheet)
         book.close()

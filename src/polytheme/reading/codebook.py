@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from polytheme.choices import MOST_THEMES
+from polytheme.choices import MOST_THEMES, REF
 from polytheme.errors import InputError
 from polytheme.reading import files
 from polytheme.reading.table import fold
@@ -34,7 +34,7 @@ _ACTION = re.compile(
 _ID = re.compile(r"(\d{1,9})(?:[.,]0)?")
 _BETWEEN_EXAMPLES = re.compile(r"\r\n?|\n|\|")
 _BETWEEN_WORDS = re.compile(r"[\r\n|,;]")
-_LISTS = ("examples", "counter_examples", "always", "never")
+LISTS = ("examples", "counter_examples", "always", "never")
 
 
 class Entry(NamedTuple):
@@ -54,6 +54,7 @@ class Entry(NamedTuple):
     never: tuple[str, ...] | None = None
     exported: bool = False  # whether its table has the columns of one that Polytheme wrote
     tone: str | None = None  # one of `TONE_LIMITS`, "any", or "" for a blank cell
+    ref: str = ""  # says which export the row is from
 
 
 class Frame(Protocol):
@@ -192,7 +193,8 @@ def _entry(header: Sequence[str], name: str, cells: Sequence[str], source: str) 
         description=" ".join(" ".join(by_role["description"]).split())
         if by_role["description"]
         else None,
-        **{role: _items(role, by_role[role]) for role in _LISTS if by_role[role]},
+        **{role: list_items(role, by_role[role]) for role in LISTS if by_role[role]},
+        ref=dict(pairs).get(REF, ""),
         exported=all(by_role[role] for role in ("id", "parent", "action")),
     )
 
@@ -212,15 +214,25 @@ def joined(entries: Sequence[Entry]) -> list[list[Entry]]:
                 )
             seen.add(target.number)
             target = rows[target.number]
+        if target.action == "drop" and target is not entry:
+            raise InputError(
+                f"{entry.name!r} is to merge into {target.name!r}, which is to be dropped. "
+                "Drop both, or correct one of the two actions."
+            )
         if target.action != "drop":
             groups.setdefault(fold(target.name), []).append(entry)
     return [sorted(group, key=lambda entry: entry.action == "merge") for group in groups.values()]
 
 
+def is_exported(entries: Sequence[Entry]) -> bool:
+    """Whether a codebook has the columns and the ids of one that Polytheme wrote."""
+    return any(entry.exported and entry.id is not None for entry in entries)
+
+
 def as_one(group: Sequence[Entry]) -> Entry:
     """Return the first of some rows, with the examples and words of all."""
     lists: dict[str, Any] = {}
-    for role in _LISTS:
+    for role in LISTS:
         if given := [items for entry in group if (items := getattr(entry, role)) is not None]:
             lists[role] = tuple(dict.fromkeys(item for items in given for item in items))
     return group[0]._replace(**lists)
@@ -231,5 +243,6 @@ def parted(texts: Iterable[str], between: re.Pattern[str] = _BETWEEN_EXAMPLES) -
     return tuple(filter(None, (part.strip() for text in texts for part in between.split(text))))
 
 
-def _items(role: str, cells: Sequence[str]) -> Any:
+def list_items(role: str, cells: Iterable[str]) -> Any:
+    """Return the items in some cells of one of the `LISTS`."""
     return parted(cells, _BETWEEN_WORDS if role in ("always", "never") else _BETWEEN_EXAMPLES)

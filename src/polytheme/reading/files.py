@@ -67,12 +67,16 @@ def read_tables(
     return {"": read_delimited(text, wanted)}
 
 
-def read_grid(path: Path, wanted: Sequence[str]) -> list[list[str]]:
-    """Return the cells of a CSV file, a workbook's first sheet or a list, with no row left out."""
+def read_grid(path: Path, wanted: Sequence[str], sheet: str = "") -> list[list[str]]:
+    """Return the cells of a CSV file, a list or a workbook, with no row left out.
+
+    Of a workbook, that is the `sheet` of this name if there is one, and else the first.
+    """
     data, kind, source = load(path), path.suffix.lower(), str(path)
     if kind in _EXCEL:
         with reading_as("a workbook", data, source):
-            grid = next(iter(read_grids(data, source, None).values()), [])
+            grids = read_grids(data, source, None)
+        grid = grids.get(sheet) or next(iter(grids.values()), [])
         return [[*map(cell_text, row)] for row in grid]
     if kind in _DELIMITED:
         return [record.texts for record in read_records(as_text(data, source), wanted)]

@@ -38,6 +38,16 @@ class Input:
     origins: list[Origin]
     notices: list[str]
 
+    def only_question(self) -> int:
+        """Return the one text column, for a command that cannot take several."""
+        table, (place, *others) = self.table, self.questions
+        if others:
+            names = listed([table.columns[n] for n in (place, *others)])
+            raise InputError(
+                f"{table.source} has several columns of text: {names}. Choose one with --text."
+            )
+        return place
+
     @property
     def sources(self) -> list[str]:
         """Each row's "path" if it is a whole document, or else "path:N" with its row or line."""

@@ -56,7 +56,12 @@ def named_columns(table: Table, request: Request) -> bool:
 def choose_questions(table: Table, request: Request) -> tuple[list[int], list[int]]:
     """Return the places of the columns to analyse, and of doubtful ones that were passed over."""
     if request.text:
-        return list(dict.fromkeys(map(table.place, request.text))), []
+        # A heading that several columns share stands for all of them if it is given as often.
+        found = ((name, table.find(name)) for name in request.text)
+        named = (
+            its if 1 < len(its) <= request.text.count(n) else [table.place(n)] for n, its in found
+        )
+        return list(dict.fromkeys(place for places in named for place in places)), []
     if request.usual is not None and len(places := table.find(request.usual)) == 1:
         return places, []
     if len(table.columns) == 1:

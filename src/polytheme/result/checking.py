@@ -2,13 +2,13 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from polytheme.arrays import Bools, Floats, Ints
 from polytheme.model.corrected import text_key
-from polytheme.model.taught import EXAMPLE, Checks
+from polytheme.model.taught import BY_A_PERSON, Checks
 
 
 def random_order(texts: Sequence[str], answered: Bools) -> Ints:
@@ -29,10 +29,10 @@ def by_doubt(order: Ints, memberships: Floats, threshold: float) -> Ints:
     return order[np.argsort(abs(memberships[order] - threshold).round(3), kind="stable")]
 
 
-def checked_keys(checks: Checks | None) -> set[str]:
-    """Return the keys of the answers that were checked for all their themes."""
+def checked_keys(checks: Checks | None, origins: Collection[int] = BY_A_PERSON) -> set[str]:
+    """Return the keys of the answers that were checked for all their themes, in certain ways."""
     pairs = zip(checks.keys, checks.origins.tolist(), strict=True) if checks else ()
-    return {key for key, origin in pairs if origin != EXAMPLE}
+    return {key for key, origin in pairs if origin in origins}
 
 
 def first_unchecked(texts: Sequence[str], order: Ints, checked: set[str], count: int) -> list[int]:

@@ -16,6 +16,7 @@ from polytheme.errors import check_count
 from polytheme.fitting.corpus import LocalCorpus
 from polytheme.model.codeframe import Codeframe, ThemeKey
 from polytheme.model.coding import Coding
+from polytheme.model.corrected import text_key
 from polytheme.model.theme import Net, Theme, count_rows
 from polytheme.model.tones import LABELS
 from polytheme.progress import Progress, silent
@@ -201,13 +202,24 @@ class CodedRows:
     def _summaries(self, columns: Sequence[int], words: int) -> list[str]:
         return summarise_themes(self.rows, self.coding, columns, words, self.codeframe.coder)
 
+    @cached_property
+    def checked(self) -> Bools:
+        """Mark the distinct texts that a person has checked."""
+        keys = checked_keys(self.codeframe.checks)
+        return np.array([bool(keys) and text_key(t) in keys for t in self.rows.distinct], bool)
+
+    @cached_property
+    def random_order(self) -> Ints:
+        """The rows that are answers, in the order in which a random sample takes them."""
+        return random_order(self.texts, self.answered)
+
     def to_check(self, count: int = 100, theme: ThemeKey | None = None) -> list[int]:
         """Return the rows to check next: a random sample, or a theme's most doubtful answers.
 
         Answers that are checked already are left out, and so are further copies of one.
         """
         check_count("The number of answers to check", count, 0)
-        order, codeframe = random_order(self.texts, self.answered), self.codeframe
+        order, codeframe = self.random_order, self.codeframe
         if theme is not None:
             memberships = self.coding.texts[:, [codeframe.place(theme)]].toarray()[
                 self.rows.places, 0

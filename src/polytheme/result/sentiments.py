@@ -11,6 +11,7 @@ from polytheme.language.remarks import NEGATIVE, NEUTRAL, POSITIVE
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coding import Coding
 from polytheme.model.corrected import text_key
+from polytheme.model.steps import wholes_of
 from polytheme.model.tones import LABELS, MIXED, tone_of
 
 _CLEAR = 0.6  # a mention is mixed if it has a span of each tone with this probability
@@ -57,11 +58,14 @@ def find_mentions(codeframe: Codeframe, texts: Sequence[str], coding: Coding) ->
     )
     scores = np.round(means[:, POSITIVE].astype(np.float64) - means[:, NEGATIVE], 3)
     mentions = Mentions(labelled.indptr, labelled.indices, labels.astype(np.int8), scores)
+    steps = codeframe.coder.steps
     for row, text in enumerate(texts if codeframe.coder.sentiments else ()):
         given = codeframe.coder.sentiments.get(text_key(text), {})
         for cell in range(*mentions.edges[row : row + 2]) if given else ():
             columns = codeframe.clusters[mentions.themes[cell]]
-            if said := {given[column] for column in columns if column in given}:
+            # What was said of a theme before it was split holds for its parts.
+            known = given.keys() & columns or given.keys() & wholes_of(steps, columns)
+            if said := {given[column] for column in known}:
                 label = LABELS.index(said.pop()) if len(said) == 1 else MIXED
                 mentions.labels[cell], mentions.scores[cell] = label, _CORRECTED_SCORES[label]
     return mentions

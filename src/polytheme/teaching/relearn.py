@@ -11,7 +11,8 @@ from polytheme.learning.guides import Directions
 from polytheme.learning.learner import Domain
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coder import Coder
-from polytheme.model.steps import Learnt, Parts, gathered, guided
+from polytheme.model.corrected import Correction
+from polytheme.model.steps import Learnt, Parts, gathered, guided, splits_in
 from polytheme.model.taught import Checks
 from polytheme.teaching.guide_vectors import encode_guides
 
@@ -19,7 +20,7 @@ from polytheme.teaching.guide_vectors import encode_guides
 def relearn(codeframe: Codeframe) -> Codeframe:
     """Replace the steps that earlier checks gave."""
     coder, checks = codeframe.coder, codeframe.checks
-    splits = [step for step in coder.steps if isinstance(step, Parts)]
+    splits = splits_in(coder.steps)
     codes = guided(coder.steps)
     if checks is None or not checks.bags.sizes.any() or not codeframe.themes:
         return replace(codeframe, coder=replace(coder, steps=(*codes, *splits)))
@@ -54,9 +55,9 @@ def said(coder: Coder, keys: Sequence[str], groups: Sequence[Sequence[int]]) -> 
     """
     given, denied = np.zeros((2, len(keys), coder.width), bool)
     for row, key in enumerate(keys):
-        given[row, list(coder.corrections[key].given)] = True
-        denied[row, list(coder.corrections[key].denied)] = True
-    splits = [step for step in coder.steps if isinstance(step, Parts)]
+        correction = coder.corrections.get(key, Correction())
+        given[row, list(correction.given)] = denied[row, list(correction.denied)] = True
+    splits = splits_in(coder.steps)
     for split in reversed(splits):
         given[:, split.whole] |= given[:, split.columns].any(axis=1, keepdims=True)
         denied[:, split.whole] |= denied[:, split.columns].all(axis=1, keepdims=True)

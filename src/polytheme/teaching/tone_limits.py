@@ -10,6 +10,7 @@ from polytheme.errors import InputError
 from polytheme.language.remarks import NEGATIVE, POSITIVE
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coder import Coder
+from polytheme.model.corrected import text_key
 from polytheme.model.tones import LABELS, limit_of
 from polytheme.reading.codebook import Entry
 from polytheme.reading.tone_words import part_name
@@ -67,10 +68,12 @@ def _mean_tones(coder: Coder, texts: Sequence[str]) -> Floats:
     return group_means(segments.tones, segments.owner, len(texts))
 
 
-def lift_contradicted(coder: Coder, given: Mapping[str, Sequence[int]]) -> Coder:
+def lift_contradicted(coder: Coder, known: Sequence[str]) -> Coder:
     """Lift each inferred limit that would have kept checked texts from the clusters they have."""
-    for limit in (limit for limit in coder.tone_limits if limit.inferred):
-        texts = [text for text, columns in given.items() if limit.columns[0] in columns]
+    limits = [limit for limit in coder.tone_limits if limit.inferred]
+    said = {text: coder.corrections.get(text_key(text)) for text in (known if limits else ())}
+    for limit in limits:
+        texts = [text for text, its in said.items() if its and limit.columns[0] in its.given]
         segments = coder.segment(texts)
         assert segments.tones is not None
         allowed = np.bincount(segments.owner, limit.allows(segments.tones), len(texts))

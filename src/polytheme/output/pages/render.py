@@ -16,7 +16,8 @@ from polytheme.language.masking import mask
 from polytheme.output.pieces import json_pieces
 from polytheme.plurals import plural
 
-COLOURS = 9  # the classes c0 to c8 of page.css
+TEMPLATES = "output/pages/templates"
+COLOURS = 9  # the classes c0 to c8 of base.css
 _UNSHOWABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -57,10 +58,9 @@ def _finalize(value: object) -> object:
     return showable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-def _asset(*names: str) -> dict[str, Markup]:
-    """Return a style sheet or script, and the hash by which the page's policy allows it."""
-    folder = files("polytheme.output.pages") / "templates"
-    text = "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+def asset(*paths: str) -> dict[str, Markup]:
+    """Join files of the package as one style sheet or script, with its hash for a policy."""
+    text = "\n".join((files("polytheme") / path).read_text(encoding="utf-8") for path in paths)
     digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
     return {"text": Markup(text), "hash": Markup(f"'sha256-{digest}'")}
 
@@ -85,8 +85,10 @@ def _environment() -> Environment:
     )
     environment.globals.update(
         colours=COLOURS,
-        script=_asset("search.js", "answer.js", "reader.js"),
-        style=_asset("page.css"),
+        script=asset(
+            *(f"{TEMPLATES}/{name}.js" for name in ("search", "marks", "answer", "reader"))
+        ),
+        style=asset(f"{TEMPLATES}/base.css", f"{TEMPLATES}/page.css"),
         version=__version__,
         wording=wording,
     )

@@ -1,0 +1,235 @@
+"""One run on an input: take the user's edits, find or carry on each question's themes."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import NamedTuple
+
+from polytheme.editing.matching import model_beside
+from polytheme.errors import InputError
+from polytheme.model.corrected import text_key
+from polytheme.output.folder import REPORT, Folder
+from polytheme.plurals import plural
+from polytheme.project.breakdowns import Breakdowns
+from polytheme.project.decisions import Decisions
+from polytheme.project.exported import usual_stamp
+from polytheme.project.ledger import About, Ledger, column_rows
+from polytheme.project.placing import find_question, folder_name, nth_of
+from polytheme.project.replay import in_batches
+from polytheme.project.shelf import Shelf
+from polytheme.project.starting import Task, choose_start
+from polytheme.project.stored_input import Stored, store_input
+from polytheme.project.taking import EDITABLE, is_export, take_folder
+from polytheme.project.taking_codebooks import is_edit, keep_version, take_codebook
+from polytheme.project.taking_tables import read_coded, take_table
+from polytheme.reading.codebook import read_codebook
+from polytheme.reading.inputs import Input
+from polytheme.reading.values import Rows
+from polytheme.result.checking import checked_keys
+from polytheme.result.set_aside import set_aside_note
+
+
+class Run(NamedTuple):
+    """What the user asked of a run, apart from how themes are found."""
+
+    inputs: Sequence[Path]
+    breakdowns: Breakdowns | None  # with None, each question keeps those that it has
+    codebook: Path | None = None
+    corrections: Path | None = None
+    check: int | None = None
+    afresh: bool = False
+
+
+def run_questions(shelf: Shelf, given: Input, tasks: Mapping[int, Task], run: Run) -> list[Ledger]:
+    """Bring the question of each column that has a task up to date. No file is written yet."""
+    stored, rows = store_input(given), {place: column_rows(given, place) for place in tasks}
+    others, found = shelf.ledgers(), dict[int, Ledger | None]()
+    for place in tasks:
+        found[place] = ledger = find_question(others, stored, place, rows[place])
+        others = [other for other in others if other is not ledger]
+    folders = _folders(shelf, given, found)
+    taken = {name.casefold() for name in folders.values()}
+    displaced = [
+        o for o in others if (name := o.about.folder) is not None and name.casefold() in taken
+    ]
+    ledgers = [*filter(None, found.values()), *displaced]
+    edits = [
+        p
+        for p in (run.codebook, run.corrections)
+        if p and not any(is_export(its, p) for its in ledgers)
+    ]
+    if root := shelf.context.folder:
+        for name in folders.values():
+            Folder(root.path / name).check_inputs([*run.inputs, *edits])
+    for ledger in ledgers:
+        take_folder(ledger)
+    tasks = _with_files(tasks, found, run, edits, shelf, given)
+
+    done = []
+    for place, task in tasks.items():
+        name, columns = given.table.columns[place], given.table.columns
+        if len(tasks) > 1:
+            shelf.context.notice(f"Question {name!r}")
+        old = ledger.about if (ledger := found[place]) else None
+        breakdowns = asdict(run.breakdowns) if run.breakdowns else old.breakdowns if old else {}
+        about = About(
+            name, nth_of(columns, place), place, stored.digest, folders[place], breakdowns
+        )
+        about = about._replace(to_check=old.to_check if old else 0)
+        in_the_way = [
+            o for o in displaced if (o.about.folder or "").casefold() == folders[place].casefold()
+        ]
+        displaced = [other for other in displaced if other not in in_the_way]
+        done.append(_run_one(shelf, ledger, task, stored, rows[place], about, run, in_the_way))
+    return done
+
+
+def _folders(shelf: Shelf, given: Input, found: Mapping[int, Ledger | None]) -> dict[int, str]:
+    """Give each of several questions a folder of its own. A single one writes to the project's."""
+    had = {place: ledger and ledger.about.folder for place, ledger in found.items()}
+    if len(had) == 1:
+        return {place: name or shelf.only or "" for place, name in had.items()}
+    folders = {place: name for place, name in had.items() if name}
+    for place in (place for place in had if place not in folders):
+        folders[place] = folder_name(given.table.columns[place], place, folders.values())
+    return folders
+
+
+def _with_files(
+    tasks: Mapping[int, Task],
+    found: Mapping[int, Ledger | None],
+    run: Run,
+    edits: Sequence[Path],
+    shelf: Shelf,
+    given: Input,
+) -> dict[int, Task]:
+    """Give --codebook and --corrections to the questions that they are for.
+
+    An edited file is for the question that it was written for, and one's own codebook is for all.
+    """
+    tasks, known = dict(tasks), {place: ledger for place, ledger in found.items() if ledger}
+    if (path := run.codebook) in edits and path:
+        entries, places = read_codebook(path), [*tasks]
+        if len(tasks) > 1:
+            stamp = usual_stamp(entry.ref for entry in entries)
+            places = [place for place, its in known.items() if its.history.get("export", stamp)]
+            model = None if places else model_beside(path, entries, shelf.context.encoder)
+            asked = given.table.find(model.question or "") if model else []
+            places = places or [place for place in asked if place in tasks] or [*tasks]
+        tasks |= {n: tasks[n]._replace(codebook=path, entries=entries) for n in places}
+    if (path := run.corrections) in edits and path:
+        places = [n for n, its in known.items() if _made(its, path)] if len(tasks) > 1 else [*tasks]
+        if len(places) != 1:
+            raise InputError("--corrections is for one question. Choose it with --text.")
+        tasks |= {n: tasks[n]._replace(corrections=path) for n in places}
+    return tasks
+
+
+def _made(ledger: Ledger, path: Path) -> bool:
+    """Whether a table is one of a question's exports."""
+    with suppress(InputError):  # it is read again, and its fault is reported then
+        return bool(ledger.history.get("export", read_coded(path, ledger.about.name).stamp))
+    return False
+
+
+def _run_one(
+    shelf: Shelf,
+    ledger: Ledger | None,
+    task: Task,
+    stored: Stored,
+    rows: Rows,
+    about: About,
+    run: Run,
+    in_the_way: Sequence[Ledger],
+) -> Ledger:
+    context = shelf.context
+    # Edits to the present themes are decisions, which new options or answers must not give up.
+    if ledger and not run.afresh:
+        if task.codebook and is_edit(ledger, task.entries):
+            take_codebook(ledger, task.codebook, outside=True)
+            task = task._replace(codebook=None, entries=())
+        if task.corrections and _made(ledger, task.corrections):
+            take_table(ledger, task.corrections, outside=True)
+            task = task._replace(corrections=None)
+    start = choose_start(ledger, task, rows, context.encoder, run.afresh)
+    before = (
+        ledger.held.rows if ledger and not start and ledger.about.input != about.input else None
+    )
+    moved_from = ledger.folder if ledger else None
+    with shelf.file.writing():
+        for other in in_the_way:
+            shelf.set_aside(other)
+        if ledger and start and start.basis.kind == "start" and ledger.is_edited:
+            context.notice("Your edits were set aside. To have them back, undo this run.")
+        ledger = ledger or shelf.new()
+        ledger.describe(about, stored, rows)
+        if start:
+            ledger.begin(*start[:3])
+        if start and start.follows_codebook and task.codebook:
+            keep_version(ledger, task.codebook, task.entries)
+            task = task._replace(codebook=None)
+    _move_files(moved_from, ledger.folder)
+    if start and start.basis.kind == "update":
+        context.notice(start.summary)
+    if before:
+        _follow_retyped(ledger, before)
+    if task.codebook:
+        take_codebook(ledger, task.codebook, outside=True)
+    if task.corrections:
+        take_table(ledger, task.corrections, outside=True)
+    codeframe = ledger.result().codeframe
+    if run.check:
+        ledger.describe(about._replace(to_check=len(checked_keys(codeframe.checks)) + run.check))
+    if not codeframe.coder.encoder.english:
+        context.notice(
+            "The text is not English, so themes have no objects, properties or behaviours."
+        )
+    if set_aside := set_aside_note(rows, codeframe.coder.cleaner):
+        context.notice(set_aside)
+    return ledger
+
+
+def _move_files(source: Folder | None, target: Folder | None) -> None:
+    """Take a question's files along when it gets a folder of its own."""
+    if source and target and source.path != target.path and not target.path.exists():
+        with suppress(OSError):  # their edits have been taken, so they may as well stay
+            target.path.mkdir()
+            for name in (name for name in (*EDITABLE, REPORT) if (source.path / name).exists()):
+                (source.path / name).rename(target.path / name)
+
+
+def _follow_retyped(ledger: Ledger, before: Rows) -> None:
+    """Carry the decisions on an answer over to the same row, if its spelling was put right."""
+    now, made = ledger.held.rows, Decisions()
+    for _, decisions in in_batches(ledger.chain()[1:], ledger.basis.last_id):
+        made = Decisions(
+            (), [*made.checks, *decisions.checks], [*made.mentions, *decisions.mentions]
+        )
+    decided = {text_key(c.text) for c in made.checks} | {text_key(m.text) for m in made.mentions}
+    gone = (decided & {*map(text_key, before.distinct)}) - {*map(text_key, now.distinct)}
+    pairs = zip(before.texts, now.texts, strict=False) if gone else ()
+    known = {*before.distinct}
+    retyped = {
+        key: new
+        for old, new in pairs
+        if new not in known and (key := text_key(old)) in gone
+        if SequenceMatcher(None, old[:2000], new[:2000], autojunk=False).ratio() >= 0.8
+    }
+    checks = [
+        c._replace(text=retyped[k]) for c in made.checks if (k := text_key(c.text)) in retyped
+    ]
+    mentions = [
+        m._replace(text=retyped[k]) for m in made.mentions if (k := text_key(m.text)) in retyped
+    ]
+    if retyped:
+        ledger.decide(Decisions((), checks, mentions), "run")
+        ledger.context.notice(
+            f"Your checks follow {plural(len(retyped), 'answer')} that you retyped."
+        )
+    if left := len(gone) - len(retyped):
+        ledger.context.notice(
+            f"The input no longer has {plural(left, 'checked answer')}. "
+            "The model still learns from what you said."
+        )

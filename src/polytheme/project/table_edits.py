@@ -1,0 +1,221 @@
+"""Find what a user changed in a coded table or a list of answers, cell by cell."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from polytheme.errors import InputError
+from polytheme.model.corrected import text_key
+from polytheme.plurals import plural
+from polytheme.project.codebook_edits import Rows as Changes
+from polytheme.project.exported import Export, read_ref
+from polytheme.project.table_layout import Layout
+from polytheme.reading.table import fold, listed
+from polytheme.reading.tone_words import read_sentiment
+from polytheme.safe import as_typed
+
+_YES, _NO = ("1", "1.0", "x", "y", "yes", "true"), ("", "0", "0.0", "n", "no", "false")
+_LONG = 16_000  # the workbook holds only the start of a longer answer in its cell
+_MOST_ZEROS = 1000
+HEADINGS, MARK = "headings", "checked"
+
+
+class Line(NamedTuple):
+    """A row of a table, with its number as a spreadsheet shows it."""
+
+    number: int
+    cells: Sequence[str]
+    ref: str
+
+
+def match_answers(
+    lines: Sequence[Line],
+    layout: Layout,
+    export: Export,
+    texts: Sequence[str],
+    notice: Callable[[str], None],
+) -> list[tuple[Line, int]]:
+    """Return each row with the number of its answer in the export. `texts` are the input's rows."""
+    numbers = {key: number for number, key in enumerate(export.keys)}
+    typed = ["" if layout.text is None else as_typed(line.cells[layout.text]) for line in lines]
+    by_text = [numbers.get(text_key(text)) if text else None for text in typed]
+    by_ref = [read_ref(line.ref)[1] for line in lines]
+    if not any(line.ref for line in lines) and len(lines) == len(texts):
+        by_ref = [numbers.get(text_key(text)) for text in texts]  # a whole table, in its order
+    # Sorting only some of the columns parts the rows from their refs.
+    both = [a == b for a, b in zip(by_text, by_ref, strict=True) if a is not None and b is not None]
+    trusted = 2 * both.count(False) <= both.count(True) or len(both) < 3
+    known = {text_key(text): text for text in {*texts}}
+    matched, lost, retyped = [], [], []
+    for line, text, said, ref in zip(lines, typed, by_text, by_ref, strict=True):
+        answer = ref if trusted and ref is not None and ref < len(export.keys) else said
+        if answer is None and len(text) > _LONG:
+            starts = (
+                numbers.get(k) for k, whole in known.items() if whole.startswith(text[:_LONG])
+            )
+            answer = next(starts, None)
+        if answer is None:
+            lost += [line.number] * bool(text.strip())
+            continue
+        matched.append((line, answer))
+        if answer != said and layout.text is not None:
+            written = known.get(export.keys[answer], text)
+            retyped += [line.number] * (_letters(text) != _letters(written))
+    if retyped:
+        notice(f"the answer in {_rows(retyped)} was retyped. To change its words, edit the input.")
+    if lost:
+        notice(f"{_rows(lost)} could not be used, since the input has no such answer.")
+    return matched
+
+
+def _letters(text: str) -> str:
+    # Spreadsheets rewrite numbers, dates and quotation marks by themselves.
+    return re.sub(r"[\W\d_]", "", text[:_LONG]).casefold()
+
+
+def _rows(numbers: Sequence[int]) -> str:
+    shown = ", ".join(map(str, numbers[:5])) + f" and {len(numbers) - 5:,} more" * (
+        len(numbers) > 5
+    )
+    return f"row{'s' * (len(numbers) > 1)} {shown}"
+
+
+def table_changes(
+    matched: Sequence[tuple[Line, int]],
+    layout: Layout,
+    export: Export,
+    names_now: Sequence[str],
+    is_list: bool,
+    path: Path,
+    notice: Callable[[str], None],
+) -> Changes:
+    """Return the changed cells of each answer, by its key.
+
+    A cell is a theme's id, "+" and the name of a theme that the export lacks, "~" and an id for a
+    sentiment, or `MARK`. Every row of a file that `is_list` counts as marked.
+    """
+    layout, headings = _with_added_columns(matched, layout, export, notice)
+    ids: dict[str, str] = {_joined(name): f"+{fold(name)}" for name in names_now}
+    ids |= {_joined(name): cell for cell, name in headings.items()}
+    ids |= {str(id): str(id) for id in export.ids}
+    ids |= {_joined(name): str(id) for id, name in export.names.items()}
+    named = cache(lambda cell: _named(as_typed(cell), ids, path, names_now))
+    changes: Changes = {HEADINGS: headings} if headings else {}
+    first: dict[str, dict[str, Any]] = {}
+    nets, unmarked = [], []
+    for line, answer in matched:
+        row, key, shown = line.cells, export.keys[answer], export.shown(answer)
+        had = {*map(str, shown)}
+        has = {str(id) for id, n in layout.flags.items() if row[n] != "0" and _is_set(row[n], path)}
+        cells: dict[str, Any] = dict.fromkeys(has - had, True)
+        cells |= {id: False for id in had - has if int(id) in layout.flags}
+        if layout.themes is not None:
+            cells |= {id: id not in had for id in had ^ named(row[layout.themes])}
+        if cells and first.setdefault(key, cells.copy()) != cells:
+            raise InputError(
+                f"{path} corrects the answer of row {line.number} in two ways. Copies of an answer "
+                "share their themes: make them agree, or correct just one."
+            )
+        for id, label in _sentiments(line, layout, path):
+            # A sentiment written for a theme that the answer lacked gives it that theme.
+            cells |= {str(id): True} if id not in shown else {}
+            cells |= {f"~{id}": label} if label != shown.get(id) else {}
+        marked = is_list or any(fold(row[n]) not in _NO for n in layout.marks)
+        cells |= {MARK: True} if marked and not export.checked[answer] else {}
+        unmarked += [line.number] * (export.checked[answer] and _is_cleared(row, layout))
+        for n, themes in layout.nets.items():
+            before = not shown.keys().isdisjoint(themes)
+            after = any(cells.get(str(id), id in shown) for id in themes)
+            nets += [line.number] * (before == after != (fold(row[n]) in _YES))
+        changes |= {key: changes.get(key, {}) | cells} if cells else {}
+    for n in layout.others:
+        _mark_new_theme(changes, matched, n, layout.header[n], export, notice)
+    if nets:
+        notice(f"a net was changed in {_rows(nets)}, which has no effect. Change its themes.")
+    if unmarked:
+        notice(
+            f"the check of {_rows(unmarked)} stays, though its mark was cleared. Undo it instead."
+        )
+    return changes
+
+
+def _is_cleared(row: Sequence[str], layout: Layout) -> bool:
+    return layout.is_coded_table and bool(layout.marks) and not row[layout.marks[0]].strip()
+
+
+def _sentiments(line: Line, layout: Layout, path: Path) -> Iterator[tuple[int, str]]:
+    where = f"A sentiment in row {line.number} of {path}"
+    for id, n in layout.tones.items():
+        if line.cells[n].strip():
+            yield id, read_sentiment(as_typed(line.cells[n]), where)
+
+
+def _with_added_columns(
+    matched: Sequence[tuple[Line, int]],
+    layout: Layout,
+    export: Export,
+    notice: Callable[[str], None],
+) -> tuple[Layout, dict[str, str]]:
+    """Sort the user's columns into renamed themes and new ones, and return their headings."""
+    flags, new, headings = dict(layout.flags), [], {}
+    for n in layout.others:
+        cells, heading = {fold(line.cells[n]) for line, _ in matched}, layout.header[n]
+        if not cells <= {*_YES, *_NO} or cells <= {*_NO}:
+            notice(f"the column {heading!r} was not used. A new theme's holds 0s and some 1s.")
+            continue
+        ones = {answer for line, answer in matched if fold(line.cells[n]) in _YES}
+        for id in (id for id in export.ids if id not in flags):
+            its = {answer for _, answer in matched if id in export.mentions[answer][::2]}
+            if len(ones & its) >= 0.7 * len(ones | its):
+                flags[id], headings[str(id)] = n, heading
+                break
+        else:
+            new.append(n)
+            headings[f"+{fold(heading)}"] = heading
+    return layout._replace(flags=flags, others=new), headings
+
+
+def _mark_new_theme(
+    changes: Changes,
+    matched: Sequence[tuple[Line, int]],
+    column: int,
+    heading: str,
+    export: Export,
+    notice: Callable[[str], None],
+) -> None:
+    """Add the cells of a new theme's column, as "*" and its name. A blank cell says nothing."""
+    cells = [(export.keys[answer], fold(line.cells[column])) for line, answer in matched]
+    ones, zeros = ({key for key, cell in cells if cell and cell in side} for side in (_YES, _NO))
+    if len(zeros) > _MOST_ZEROS:
+        many = plural(len(zeros), "answer")
+        notice(f"{heading!r} is 0 for {many}, so these were taken as unread. Its 1s hold.")
+        zeros = set()
+    for key in sorted(ones | zeros):
+        changes.setdefault(key, {})[f"*{fold(heading)}"] = key in ones
+
+
+def _is_set(cell: str, path: Path) -> bool:
+    if fold(cell) not in _YES + _NO:
+        raise InputError(f"A theme's column in {path} holds {cell[:40]!r}. Write 0 or 1.")
+    return fold(cell) in _YES
+
+
+def _joined(name: str) -> str:
+    return ";".join(fold(part) for part in name.split(";") if part.strip())
+
+
+def _named(cell: str, ids: Mapping[str, str], path: Path, names: Sequence[str]) -> set[str]:
+    """Read theme names or ids separated by ";". A name may itself contain a ";"."""
+    found, parts = set[str](), [fold(part) for part in cell.split(";") if part.strip()]
+    while parts:
+        size = next((n for n in range(len(parts), 0, -1) if ";".join(parts[:n]) in ids), 0)
+        if not size:
+            raise InputError(
+                f"{path} gives an answer the theme {parts[0][:80]!r}, which the model lacks. "
+                f"Add it to the codebook first, or use one of {listed(names)}."
+            )
+        found.add(ids[";".join(parts[:size])])
+        parts = parts[size:]
+    return found
