@@ -131,7 +131,7 @@ def summarise(decisions: Decisions, names: Mapping[int, str]) -> list[str]:
         quote = f": {_quoted(next(iter(texts)))}" * (len(texts) == 1)
         lines.append(f"{plural(len(texts), 'answer')} corrected or confirmed{blind}{quote}")
     if marked := len(decisions.checks) - len(checks):
-        lines.append(f"{plural(marked, 'answer')} marked for single themes")
+        lines.append(f"{plural(marked, 'answer')} marked for a new theme")
     return lines
 
 

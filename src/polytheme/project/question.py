@@ -8,17 +8,18 @@ from typing import Any
 
 from polytheme.api.model import Model, Result
 from polytheme.choices import MOST_THEMES
-from polytheme.editing.correct import full_checks, read_mentions
+from polytheme.editing.correct import Check, full_checks, read_mentions
 from polytheme.editing.regroup import check_free
 from polytheme.errors import InputError, check_count
 from polytheme.model.codeframe import Codeframe, ThemeKey, ThemeKeys, check_name
-from polytheme.model.taught import BLIND
+from polytheme.model.taught import BLIND, EXAMPLE
 from polytheme.project.decisions import Decisions, Step
 from polytheme.project.ledger import Ledger
 from polytheme.project.taking import is_export, take_folder
 from polytheme.project.taking_codebooks import take_codebook
 from polytheme.project.taking_tables import take_table
 from polytheme.reading.codebook import Entry, read_codebook
+from polytheme.reading.values import read_rows
 
 _Path = str | os.PathLike[str]
 
@@ -103,15 +104,16 @@ class Question:
             edits = _split(id, n_themes, self.ledger.state().codeframe)
             return self.ledger.coded(self.ledger.attempt(Decisions(edits))[1].codeframe)
 
-    def add(self, name: str, **cells: Any) -> Step:
-        """Add a theme. `cells` are a codebook's, such as `examples=[...]` or `always=[...]`."""
+    def add(self, name: str, answers: Iterable[str] = (), **cells: Any) -> Step:
+        """Add a theme, and give it to some `answers`. `cells` are a codebook's, as in `define`."""
 
-        def edits(codeframe: Codeframe) -> list[Entry]:
-            entry = _entry(check_free(codeframe, name, ()), cells)
+        def decisions(codeframe: Codeframe) -> Decisions:
+            entry, id = _entry(check_free(codeframe, name, ()), cells), self.ledger.last_id + 1
             check_count("The number of themes", len(codeframe.themes) + 1, 1, MOST_THEMES)
-            return [entry._replace(id=self.ledger.last_id + 1, action="add")]
+            lessons = [Check(text, [id], [], EXAMPLE) for text in read_rows(answers).distinct]
+            return Decisions([entry._replace(id=id, action="add")], lessons)
 
-        return self._edit(edits)
+        return self._decide(decisions)
 
     def define(self, id: ThemeKey, **cells: Any) -> Step:
         """Set some of a theme's cells in the codebook, such as `description=` or `never=[...]`."""

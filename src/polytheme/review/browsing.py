@@ -8,6 +8,7 @@ import numpy as np
 
 from polytheme.arrays import Ints
 from polytheme.language.keywords import keywords
+from polytheme.language.sentences import clean, split_sentences
 from polytheme.model.corrected import text_key
 from polytheme.model.tones import LABELS, MIXED
 from polytheme.review.view import View
@@ -39,9 +40,7 @@ def search(view: View, query: str) -> tuple[Ints, Ints]:
     """Return the distinct answers that have all of a query's words, and others that are like it."""
     texts = view.result.rows.distinct
     found = [*range(len(texts))]
-    for word in keywords(query) or query.split():
-        stem = re.sub("(?<=...)[ey]$", "", word)
-        pattern = re.compile(r"(?<![a-z])" * stem.isascii() + re.escape(stem), re.IGNORECASE)
+    for pattern in _patterns(query):
         found = [n for n in found if pattern.search(texts[n])]
     matches = np.array(found, np.int64)
     if not view.vectors:
@@ -54,40 +53,52 @@ def search(view: View, query: str) -> tuple[Ints, Ints]:
     return matches, near[cosines[near] >= _NEAR]
 
 
-def page_of(view: View, answers: Ints, start: int, theme: int | None = None) -> Record:
-    """Return some of a list of distinct answers."""
-    copies, shown = view.result.rows.copies, answers[start : start + PAGE].tolist()
-    items = [
-        answer(view, int(view.rows[n]), _IN_A_LIST, theme) | {"copies": int(copies[n])}
-        for n in shown
-    ]
+def _patterns(query: str) -> list[re.Pattern[str]]:
+    """Match the start of each of a query's words, in any form."""
+    stems = (re.sub("(?<=...)[ey]$", "", word) for word in keywords(query) or query.split())
+    return [re.compile("(?<![a-z])" * s.isascii() + re.escape(s), re.IGNORECASE) for s in stems]
+
+
+def page_of(view: View, answers: Ints, start: int, theme: int | None, query: str) -> Record:
+    """Return some of a list of distinct answers, each around the words for which it is listed."""
+    result, items, patterns = view.result, [], _patterns(query)
+    copies = result.rows.copies
+    for n in answers[start : start + PAGE].tolist():
+        row, text = int(view.rows[n]), result.rows.distinct[n]
+        places = [found.start() for pattern in patterns if (found := pattern.search(text))]
+        places += [item.start for item in result.evidence(row) if item.theme == theme]
+        place = next(iter(places), 0)
+        record = answer(view, row, _IN_A_LIST, place) | {"copies": int(copies[n])}
+        items.append(record if theme else record | {"marks": [], "gist": _sentence(text, place)})
     return {"items": items, "distinct": len(answers), "total": int(copies[answers].sum())}
 
 
-def answer(view: View, row: int, length: int, theme: int | None = None) -> Record:
-    """Return an answer with its themes. A long one is cut to the part around its best evidence."""
-    result, text = view.result, view.result.texts[row]
-    evidence, judged = result.evidence(row), result.sentiment(row)
-    best = next((item.start for item in evidence if theme in (None, item.theme)), 0)
-    first = max(min(best - length // 4, len(text) - length), 0)
+def _sentence(text: str, place: int) -> str:
+    """Return the sentence at a place. A whole review would say little of one new theme."""
+    near = max(place - _IN_A_LIST, 0)
+    spans = split_sentences(clean(text[near : place + _IN_A_LIST]))
+    start, end = next(((a, b) for a, b in spans if near + b > place), (0, _IN_A_LIST))
+    return text[near + start : near + end]
+
+
+def answer(view: View, row: int, length: int, place: int = 0) -> Record:
+    """Return an answer with its themes. One over a `length` is cut to the part around a place."""
+    result, text, judged = view.result, view.result.texts[row], view.result.sentiment(row)
+    first = max(min(place - length // 4, len(text) - length), 0)
     before, last = "… " * (first > 0), min(first + length, len(text))
+    shift = len(before) - first
     marks = [
-        {
-            "theme": id,
-            "start": max(start, first) - first + len(before),
-            "end": min(end, last) - first + len(before),
-        }
-        for id, start, end, _ in evidence
+        {"theme": id, "start": max(start, first) + shift, "end": min(end, last) + shift}
+        for id, start, end, _ in result.evidence(row)
         if start < last and end > first
     ]
+    tones = {id: judged[id].label if judged else None for id in result.labels[row]}
     return {
         "row": row,
         "where": view.row_names[row],
         "text": before + text[first:last] + " …" * (last < len(text)),
         "marks": marks,
-        "themes": [
-            {"id": id, "tone": judged[id].label if judged else None} for id in result.labels[row]
-        ],
+        "themes": [{"id": id, "tone": tone} for id, tone in tones.items()],
         "checked": bool(result.checked[result.rows.places[row]]),
     }
 

@@ -50,8 +50,8 @@ def routes(desk: Desk) -> Blueprint:
         else:
             found = browsing.uncoded_answers(view)
         start, theme = max(asked.get("start", 0, int), 0), asked.get("theme", type=int)
-        like = [] if near is None else browsing.page_of(view, near, 0)["items"]
-        return browsing.page_of(view, found, start, theme) | {"near": like}
+        like = [] if near is None else browsing.page_of(view, near, 0, None, query)["items"]
+        return browsing.page_of(view, found, start, theme, query) | {"near": like}
 
     @api.get("/<int:id>/proposals")
     def proposals(id: int) -> Record:
@@ -129,6 +129,9 @@ def _call(desk: Desk, id: int, name: str, numbering: str, arguments: dict[str, A
     with question.ledger.context.working():
         if name not in ("undo", "redo"):
             question.ledger.check_numbering(numbering)
+        if name == "add":  # the page has only the start of a long answer, and sends its row
+            rows, texts = arguments.pop("rows", []), desk.view(id).result.texts
+            arguments["answers"] = [text for row, text in enumerate(texts) if row in rows]
         method = getattr(question, name)
         try:
             signature(method).bind(**arguments)

@@ -68,7 +68,7 @@ class Server:
         self.desk.close()
 
     def _guard(self) -> Any:
-        # The Host keeps out a site whose name was pointed at this machine, and the Origin any other.
+        # The Host keeps out a site whose name points at this machine, and the Origin any other.
         host = request.headers.get("Host", "")
         hosts = {f"{name}:{self._port}".removesuffix(":80") for name in (_HOST, "localhost")}
         if host not in hosts or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
@@ -90,8 +90,9 @@ class Server:
 
     def _add_headers(self, response: Response) -> Response:
         policy = (
-            f"default-src 'none'; style-src {self._style['hash']}; script-src {self._script['hash']}; "
-            "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; "
+            f"default-src 'none'; style-src {self._style['hash']}; "
+            f"script-src {self._script['hash']}; connect-src 'self'; img-src data:; "
+            "base-uri 'none'; form-action 'none'; "
         )
         # The report has a policy of its own, for its own script.
         policy = "" if request.endpoint == "api.file" else policy

@@ -4,10 +4,10 @@ let listing = { key: null, items: [], near: [], total: 0, distinct: 0 };
 let listRequests = 0;
 const examples = new Map(); // the answers that are ticked for a new theme, by row
 
-function themeLabel(id, name = themeName(id)) {
+function themeLabel(id) {
   const mark = badge(id);
   mark.ariaHidden = "true";
-  return element("span", "label", mark, make("bdi", {}, name));
+  return element("span", "label", mark, make("bdi", {}, themeName(id)));
 }
 
 // A screen reader hears the evidence as marked text, without a bare number after it.
@@ -28,14 +28,14 @@ function answerItem(item) {
   });
   const tick = make("input", { type: "checkbox", checked: examples.has(item.row), "data-key": `example ${item.row}` });
   tick.onchange = () => {
-    if (tick.checked) examples.set(item.row, item.text);
+    if (tick.checked) examples.set(item.row, item.gist);
     else examples.delete(item.row);
     drawDetailHead();
   };
   const about = [whereFrom(item), item.copies > 1 && `given ${number(item.copies)} times`, item.checked && "checked"];
-  const correct = button("Correct", () => go({ view: "check", picked: item.row }), {
+  const correct = button("Edit themes", () => go({ view: "check", picked: item.row }), {
     className: "plain link",
-    ariaLabel: `Correct the themes of ${whereFrom(item)}`,
+    ariaLabel: `Edit themes of ${whereFrom(item)}`,
     "data-key": `correct ${item.row}`,
   });
   const tags = [

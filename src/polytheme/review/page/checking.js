@@ -15,15 +15,24 @@ const boxes = () => [...byId("card").querySelectorAll(".option input")];
 const givenIds = () => boxes().filter((box) => box.checked).map((box) => Number(box.value));
 const queueChoice = () => ({ theme: Number(place.queue) || 0, blind: Boolean(place.blind), skipped });
 
+// In the card a theme goes by its key, since its id beside that would be taken for one.
+const keyOf = (id) => card.options.findIndex((theme) => theme.id === id) + 1;
+
+function cardText() {
+  const pieces = evidence({ ...card, marks: card.marks.map((mark) => ({ ...mark, theme: keyOf(mark.theme) })) });
+  for (const piece of pieces) if (piece.ariaHidden) piece.title = card.options[piece.textContent - 1].name;
+  return pieces;
+}
+
 function option({ id, name }, key) {
   const suggested = card.themes.find((theme) => theme.id === id);
   const box = make("input", { type: "checkbox", value: id, checked: Boolean(suggested), onchange: drawVerdict });
   const hint = key && make("kbd", { ariaHidden: "true" }, key);
   if (key) box.ariaKeyShortcuts = key;
-  const tones = [...(suggested ? [] : [["", "tone: automatic"]]), ...TONES.map((tone) => [tone, tone])];
+  const tones = [...(suggested ? [] : [["", "auto"]]), ...TONES.map((tone) => [tone, tone])];
   const tone = state.coding.showsTone && !card.blind && choice(tones, suggested?.tone);
   if (tone) Object.assign(tone, { ariaLabel: `Tone of ${name}`, onchange: drawVerdict }).dataset.was = tone.value;
-  return make("div", { className: `option c${id % colours}` }, make("label", {}, hint, box, themeLabel(id, name)), tone);
+  return make("div", { className: `option c${keyOf(id) % colours} ${suggested ? "suggested" : ""}` }, make("label", {}, hint, box, make("bdi", {}, name)), tone);
 }
 
 function changedTones() {
@@ -52,7 +61,7 @@ function showCard(next) {
   const names = card.options.filter(({ id }) => card.themes.some((theme) => theme.id === id)).map(({ name }) => name);
   const shown = Math.max(KEYS, names.length);
   byId("card-where").textContent = whereFrom(card) + (card.checked ? ", checked before" : "");
-  redraw(byId("card-text"), evidence(card));
+  redraw(byId("card-text"), cardText());
   byId("card-themes").textContent = card.blind ? "Tick its themes." : `Suggested: ${names.join(", ") || "no theme"}.`;
   byId("card-legend").textContent = card.blind ? "Tick every theme that it mentions" : "Are these all of its themes?";
   redraw(byId("options"), card.options.slice(0, shown).map((theme, n) => option(theme, n < KEYS && String(n + 1))));

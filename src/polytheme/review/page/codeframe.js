@@ -118,7 +118,7 @@ function drawDetailHead() {
   const label = examples.size ? `Add a theme from ${counted(examples.size, "example")}` : "Add a theme";
   return redraw(
     byId("detail-actions"),
-    action(label, () => add(place.search, [...examples.values()], place.search), "primary"),
+    action(label, () => add(place.search, [...examples.values()], place.search, [...examples.keys()]), "primary"),
     !place.search && state.coding.uncoded > 0 && action("Propose themes", propose),
   );
 }

@@ -113,7 +113,7 @@ function define(theme) {
   });
 }
 
-function add(suggested = "", examples = [], words = "") {
+function add(suggested = "", examples = [], words = "", rows = []) {
   const name = textInput(suggested.charAt(0).toUpperCase() + suggested.slice(1), { required: true });
   const always = make("input", { type: "checkbox", checked: Boolean(words) && !examples.length });
   const guide = examples.length ? `its name and ${counted(examples.length, "example")}` : "its name";
@@ -123,7 +123,7 @@ function add(suggested = "", examples = [], words = "") {
     words && make("label", { className: "row" }, always, make("span", { className: "grow" }, `Always give it to answers that say ${quoted(words)}`)),
   ];
   openDialog("New theme", content, "Add theme", async () => {
-    const [added] = await edit("add", { name: name.value, examples, always: always.checked ? [`${words}*`] : [] });
+    const [added] = await edit("add", { name: name.value, examples, rows, always: always.checked ? [`${words}*`] : [] });
     if (added) openTheme(added.id);
   });
 }

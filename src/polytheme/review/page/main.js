@@ -35,7 +35,7 @@ function arrive() {
     state = { ...state, version: -1, question: Number(place.question) || state.question, coding: null, accuracy: null };
     ticked.clear();
     examples.clear();
-    say("");
+    say("Every change is saved as you make it, and can be undone.");
     follow();
   }
   draw();
