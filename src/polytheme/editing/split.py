@@ -20,6 +20,7 @@ from polytheme.model.tones import LABELS
 from polytheme.settings import Settings
 from polytheme.teaching.tone_limits import check_reads_tone
 
+_CHARACTERS_A_PART = 50_000  # of the sample; a few parts need far less than a whole fit
 _TONE_NAMES = {POSITIVE: "praise", NEGATIVE: "complaints", NEUTRAL: "neutral"}
 
 
@@ -35,6 +36,9 @@ def split(codeframe: Codeframe, id: ThemeKey, held: HeldRows, count: int) -> Cod
     rows, coding = held.rows, held.coding(coder)
     members = (coding.gather([columns]).texts >= coder.rule.threshold).nonzero()[0]
     texts = [rows.distinct[n] for n in members]
+    if coder.segmenter.noun == "answer":
+        enough = min(_CHARACTERS_A_PART * max(count, 5), settings.sample_characters[0])
+        settings = replace(settings, sample_characters=(enough, enough))
     sample = draw_sample(coder, texts, rows.copies[members], settings)
 
     # A member's other statements are about other things, and must not become parts.
@@ -52,10 +56,12 @@ def split(codeframe: Codeframe, id: ThemeKey, held: HeldRows, count: int) -> Cod
     edited = others.adding(grown, parts)
     new_ids = range(codeframe.last_id + 1, edited.last_id + 1)
     edited = edited.grouping(new_ids, dict(codeframe.parents).get(whole.id))
-    all_sampled = sample.segments.sources == texts
-    recoded = scored.coding if all_sampled else grown.code(texts)
-    coding = coding.replacing(members, recoded).gather(edited.clusters)
-    return edited.counted([edited.count(coding, rows.copies)])
+    if held.in_memory:
+        coding = held.coding(grown)
+    else:
+        all_sampled = sample.segments.sources == texts
+        coding = coding.replacing(members, scored.coding if all_sampled else grown.code(texts))
+    return edited.counted([edited.count(coding.gather(edited.clusters), rows.copies)])
 
 
 def split_by_tone(codeframe: Codeframe, id: ThemeKey, held: HeldRows) -> Codeframe:

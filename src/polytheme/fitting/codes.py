@@ -17,8 +17,6 @@ from polytheme.teaching.guide_vectors import encode_guides
 from polytheme.teaching.record import with_briefs
 from polytheme.teaching.tone_limits import with_limits
 
-_MOST_SEGMENTS = 8000  # that codes are learnt on, which bounds the time and the memory
-
 
 def add_codes(codeframe: Codeframe, entries: Sequence[Entry], sample: Sample) -> Codeframe:
     """Add a theme for each entry. The entries' names must be distinct, and their ids free."""
@@ -40,7 +38,10 @@ def add_codes(codeframe: Codeframe, entries: Sequence[Entry], sample: Sample) ->
     )
     codeframe = with_limits(with_briefs(codeframe, briefed, {*columns}), briefed, new=True)
     codeframe = learn_codes(codeframe, columns, sample)
-    found = describe_clusters(sample.scored(codeframe.coder), first, ()).themes
+    # No other layer or step bears on the new codes, so none need be scored to describe them.
+    coder = codeframe.coder
+    alone = replace(coder, layers=(), steps=coder.steps[:1]).with_columns(coder.width)
+    found = describe_clusters(sample.scored(alone), first, ()).themes
     described = (
         replace(found.get(column, theme), id=theme.id, name=theme.name)
         for column, theme in zip(columns, themes, strict=True)
@@ -62,11 +63,8 @@ def learn_codes(codeframe: Codeframe, columns: Iterable[int], sample: Sample) ->
         for place, theme, brief in zip(order, themes, briefs, strict=True)
     ]
     titles = [(theme.name, brief.description) for theme, brief in zip(themes, briefs, strict=True)]
-    bags, codes = sample.segments.bags(), tuple(filter(None, groups))
-    answers = np.flatnonzero(bags.sizes)
-    bags = bags.only(answers[:: 1 + len(bags.vectors) // _MOST_SEGMENTS], _MOST_SEGMENTS // 100)
-    guides = encode_guides(coder, titles, examples)
-    learner = learn_from_guides(bags, guides, len(codes), coder.segmenter.space.floor)
+    guides, codes = encode_guides(coder, titles, examples), tuple(filter(None, groups))
+    learner = learn_from_guides(sample.bags, guides, len(codes), coder.segmenter.space.floor)
 
     # Codes are learnt first, since checks and splits start from them.
     steps = [Learnt(learner, codes)]

@@ -3,16 +3,20 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from polytheme.arrays import Bools, Ints, distinct_rows
 from polytheme.clustering.points import Points
+from polytheme.learning.text_bags import Bags
 from polytheme.model.coder import Coder
 from polytheme.model.coding import Coding
 from polytheme.segments.base import Segments
 from polytheme.settings import Settings
+
+_MOST_SEGMENTS = 8000  # that codes are learnt on
 
 
 class Tally(NamedTuple):
@@ -53,6 +57,13 @@ class Sample:
 
     segments: Segments
     copies: Ints
+
+    @cached_property
+    def bags(self) -> Bags:
+        """The texts as the learner sees them, thinned out to bound its time and memory."""
+        bags = self.segments.bags()
+        answers = np.flatnonzero(bags.sizes)[:: 1 + len(bags.vectors) // _MOST_SEGMENTS]
+        return bags.only(answers, _MOST_SEGMENTS // 100)
 
     def points(self, settings: Settings) -> Points:
         """Return what the default method clusters."""

@@ -1,11 +1,13 @@
 """The learner's regressions: ridge with leave-one-out scores in closed form, and logistic."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from polytheme.arrays import Bools, Floats, Ints
-from polytheme.clustering.ridge import ridge_operator
+from polytheme.clustering.ridge import ridge, ridge_operator
 from polytheme.learning.features import Inputs
 
 _WORD_WEIGHT = 0.75  # of the words among the inputs, beside about 1 for the vector
@@ -21,7 +23,7 @@ class _System(NamedTuple):
     codes: Ints
     rows: Ints
     mean: Floats
-    operator: Floats  # turns targets into slopes
+    solve: Callable[[Floats], Floats]  # turns targets into slopes
     leave_out: list[tuple[Ints, Floats]]  # for texts of one size: their rows, and (I - hat)^-1
 
 
@@ -48,13 +50,15 @@ class Regression:
         rows = np.flatnonzero(known)
         mean = self._table[rows].sum(axis=0) / (len(rows) + _SHRINKAGE)
         table = self._table[rows] - mean
+        if sizes is None:  # then one solve for the targets is far quicker than the operator
+            return _System(codes, rows, mean, partial(ridge, table, penalty=penalty), [])
         operator, leave_out = ridge_operator(table, penalty), []
-        sizes = rows[:0] if sizes is None else sizes[known[np.cumsum(sizes) - 1]]
+        sizes = sizes[known[np.cumsum(sizes) - 1]]
         for size in np.unique(sizes).tolist():
             blocks = (np.cumsum(sizes) - size)[sizes == size, None] + np.arange(size)
             hat = table[blocks] @ operator.T[blocks].transpose(0, 2, 1)
             leave_out.append((blocks, np.linalg.inv(np.eye(size) - hat)))
-        return _System(codes, rows, mean, operator, leave_out)
+        return _System(codes, rows, mean, operator.__matmul__, leave_out)
 
     def fit(self, targets: Floats, prior: Floats) -> tuple[Floats, Floats]:
         """Learn what is left of the targets after the cosines, whose slopes are the `prior`.
@@ -65,11 +69,11 @@ class Regression:
         slopes = np.zeros((width + len(prior) + 1, targets.shape[1]))
         slopes[width:-1] = prior[:, None]
         scores = np.tensordot(prior, self._cosines, 1)
-        for codes, rows, mean, operator, leave_out in self._systems:
+        for codes, rows, mean, solve, leave_out in self._systems:
             cells = np.ix_(rows, codes)
             left = targets[cells] - scores[cells]
             offset = left.sum(axis=0) / (len(rows) + _SHRINKAGE)
-            fitted = operator @ (left - offset)
+            fitted = solve(left - offset)
             slopes[:width, codes] = fitted * self._scale[:, None]
             slopes[-1, codes] = offset - mean @ fitted
             scores[:, codes] += self._table @ fitted + slopes[-1, codes]

@@ -1,6 +1,6 @@
 """All that is needed to turn texts into memberships."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -97,8 +97,12 @@ class Coder:
 
     def score(self, segments: Segments) -> Coding:
         """Code texts. Fitted texts, new ones and those on workers all take this route."""
+        return self.finish(drafts(segments, self.layers, self.rule))
+
+    def finish(self, sheets: Iterable[Sheet]) -> Coding:
+        """Revise the layers' drafts by the steps, and overrule them as the user laid down."""
         codings = [Coding.empty(0, self.width)]
-        for sheet in drafts(segments, self.layers, self.rule):
+        for sheet in sheets:
             for step in self.steps:
                 if isinstance(step, Parts):
                     self._overrule(sheet)  # the parts share out the theme as the user left it

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polytheme.arrays import Bools, Ints
 from polytheme.language.words import CJK
 from polytheme.model.layers import Layer, with_columns
 from polytheme.model.sheet import Sheet, highest
@@ -29,18 +30,24 @@ class WordRule(NamedTuple):
 
     def apply(self, sheet: Sheet) -> None:
         """Set the theme wherever one of the words stands. "Never" goes before "always"."""
-        columns, texts = np.array(self.columns), sheet.texts
-        barred = np.array([bool(_pattern(self.never).search(text)) for text in texts], bool)
+        columns, (barred, table) = (
+            np.array(self.columns),
+            sheet.once(self, lambda: self._find(sheet.texts)),
+        )
         sure = sheet.memberships[:, columns].max(axis=1) == 1
-        matches = map(_pattern(self.always).search, texts)
-        hits = [(row, *m.span()) for row, m in enumerate(matches) if m and not barred[row]]
-        table = np.array(hits, np.int64).reshape(-1, 3)
         evidence = np.zeros((len(table), sheet.memberships.shape[1]))
         evidence[:, columns] = ~sure[table[:, :1]]
         sheet.add(evidence, table[:, 0], table[:, 1:])
         sheet.memberships[np.ix_(table[:, 0], columns)] = 1
         sheet.memberships[np.ix_(barred, columns)] = 0
         sheet.evidence[np.ix_(barred[sheet.owners], columns)] = 0
+
+    def _find(self, texts: Sequence[str]) -> tuple[Bools, Ints]:
+        """Mark the texts with a "never" word, and list the others' first "always" with its span."""
+        barred = np.array([bool(_pattern(self.never).search(text)) for text in texts], bool)
+        matches = map(_pattern(self.always).search, texts)
+        hits = [(row, *m.span()) for row, m in enumerate(matches) if m and not barred[row]]
+        return barred, np.array(hits, np.int64).reshape(-1, 3)
 
 
 def words_of(rules: Sequence[WordRule], columns: tuple[int, ...]) -> WordRule:
@@ -77,9 +84,11 @@ def apply_corrections(
 ) -> None:
     """Give the corrected ones among a sheet's texts the clusters that the user set."""
     rows, spans = [], []
-    sources = sheet.segments.sources[sheet.text_rows] if corrections else ()
-    for row, (source, text) in enumerate(zip(sources, sheet.texts, strict=False)):
-        if correction := corrections.get(text_key(source)):
+    if not corrections:
+        return
+    keys = sheet.once("keys", lambda: [*map(text_key, sheet.segments.sources[sheet.text_rows])])
+    for row, (key, text) in enumerate(zip(keys, sheet.texts, strict=True)):
+        if correction := corrections.get(key):
             memberships = sheet.memberships[row]
             memberships[list(correction.denied)] = 0
             memberships[list(correction.given)] = 1

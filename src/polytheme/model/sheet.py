@@ -1,8 +1,8 @@
 """A block of texts while it is being coded."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,6 +12,8 @@ from polytheme.learning.text_bags import Bags
 from polytheme.model.coding import Coding
 from polytheme.segments.base import Segments
 
+T = TypeVar("T")
+_MOST_KEPT = 200
 SMALLEST = 0.02  # lower memberships count as 0, which keeps the tables sparse
 
 
@@ -29,16 +31,27 @@ class Sheet:
     owners: Ints
     spans: Ints
     within: Ints
+    # What has been worked out from the texts. A block that is scored again brings `kept` along.
+    kept: dict[object, Any] = field(default_factory=dict)
+    passing: dict[object, Any] = field(default_factory=dict)
 
     @property
     def texts(self) -> Sequence[str]:
         """The block's texts, without their boilerplate."""
         return self.segments.texts[self.text_rows]
 
-    @cached_property
+    @property
     def bags(self) -> Bags:
         """The block's texts as the learner sees them."""
-        return self.segments.bags(self.text_rows)
+        return self.once("bags", lambda: self.segments.bags(self.text_rows))
+
+    def once(self, key: object, compute: Callable[[], T], keep: bool = True) -> T:
+        """Compute something that depends only on the texts and the key, unless that was done."""
+        known = self.kept if keep else self.passing
+        known[key] = value = known.pop(key) if key in known else compute()
+        if len(known) > _MOST_KEPT:
+            del known[next(iter(known))]  # the one that has gone unused for longest
+        return cast(T, value)
 
     def add(self, evidence: Floats, owners: Ints, spans: Ints, within: Ints | int = -1) -> None:
         """Add the spans that are evidence for something."""
@@ -74,6 +87,25 @@ class Sheet:
         owners = self.owners[order]
         spans = self.segments.in_source(owners + self.text_rows.start, self.spans[order])
         return Coding(*tables, owners, spans, self.tones()[order].astype(np.float16))
+
+
+class Draft:
+    """What the layers made of a block, in little memory, for scoring it again after an edit."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._tables, nothing = (
+            (csr_array(sheet.memberships), csr_array(sheet.evidence)),
+            np.empty(0),
+        )
+        self._rest = replace(sheet, memberships=nothing, evidence=nothing)
+
+    def sheet(self, width: int) -> Sheet:
+        """Return a new sheet, in which any clusters that were added since are empty."""
+        memberships, evidence = (
+            csr_array((t.data, t.indices, t.indptr), (t.shape[0], width)).toarray()
+            for t in self._tables
+        )
+        return replace(self._rest, memberships=memberships, evidence=evidence, passing={})
 
 
 def best_evidence(memberships: Floats, of_spans: Floats, owner: Ints, threshold: float) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -23,8 +24,14 @@ class Learnt:
 
     def apply(self, sheet: Sheet) -> None:
         """Give all of a theme's clusters its new membership. A closed gate leaves them alone."""
-        bags, gates = sheet.bags, self.learner.gates
-        memberships, merit = self.learner.predict(bags, gathered(sheet.memberships, self.groups))
+        bags, learner, gates = sheet.bags, self.learner, self.learner.gates
+        # Learners that differ only in their gates share a domain. One of checks is soon replaced.
+        reading = sheet.once(
+            learner.domain, partial(learner.read, bags, sheet.once), not learner.calibration
+        )
+        memberships, merit = learner.predict(
+            bags, gathered(sheet.memberships, self.groups), reading
+        )
         memberships[memberships < SMALLEST] = 0
         # The draft's evidence still counts, as far as the draft does.
         inside = sheet.within >= 0

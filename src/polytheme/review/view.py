@@ -68,6 +68,9 @@ def take_view(question: Question, before: View | None) -> View:
 def measure_accuracy(view: View, progress: Progress) -> Accuracy:
     """Measure a view against its random checks, and whether more of them still help."""
     with view.ledger.context.working():
+        codeframe = view.result.codeframe
+        progress("Preparing", 0, 1)
+        view.ledger.held.prepare(codeframe.coder, codeframe.seed or 0)
         audit = audit_checks(view.result, progress)
         found = study(view.result, question="", audit=audit)
         gain = gain_from_doubling(view.result, audit, found.themes, progress)
