@@ -88,7 +88,7 @@ def test_a_few_texts_on_another_subject_do_not_flatten_the_main_one(answers):
     ("damage", "message"),
     [
         (lambda data: data[:-100], "damaged"),
-        (lambda data: data.replace(b'format\\": 5', b'format\\": 6'), "Upgrade"),
+        (lambda data: data.replace(b'format\\": 6', b'format\\": 7'), "Upgrade"),
     ],
 )
 def test_a_truncated_or_newer_model_is_refused(hotel, damage, message):

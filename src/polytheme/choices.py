@@ -19,6 +19,7 @@ SUMMARY_METHODS = ("auto", "frecca")
 LANGUAGES = ("auto", "english", "other")
 MODEL_FILE, PROJECT_FILE = "themes.polytheme", "project.sqlite"
 REF = "polytheme ref"  # the column that says which export a row is from
+LLM_SAMPLE = 900  # answers that a language model codes, unless the user says otherwise
 MOST_THEMES = 1000
 THETA = 0.2  # two words match when their similarity exceeds this
 TONE_LIMITS = ("negative", "neutral", "positive", "not positive", "not negative")

@@ -28,6 +28,10 @@ class ProjectFileError(PolythemeError):
     """A file is not a project that this release can open or write."""
 
 
+class LanguageModelError(PolythemeError):
+    """The user's language model cannot be reached, or its replies cannot be used."""
+
+
 class OutputError(PolythemeError):
     """A result cannot be written."""
 

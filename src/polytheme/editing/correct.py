@@ -11,7 +11,7 @@ from polytheme.model.codeframe import Codeframe, ThemeKey, ThemeKeys
 from polytheme.model.coder import Coder
 from polytheme.model.corrected import Correction, text_key
 from polytheme.model.steps import wholes_of, with_parts
-from polytheme.model.taught import FEWEST_CHECKED, PICKED, UNPICKED
+from polytheme.model.taught import BY_LLM, EXAMPLE, FEWEST_CHECKED, PICKED, UNPICKED
 from polytheme.reading.tone_words import read_sentiment
 from polytheme.reading.values import read_rows
 from polytheme.teaching.record import with_checks
@@ -72,14 +72,16 @@ def teach(
 
     The texts that were checked earlier count against a theme's tone if they are in the `corpus`.
     """
-    coder, corrections = codeframe.coder, dict(codeframe.coder.corrections)
-    taught: dict[int, list[str]] = {}
-    for text, *sides, origin in checks:
+    coder = codeframe.coder.without_llm([text_key(check.text) for check in checks])
+    corrections, by_llm, taught = dict(coder.corrections), {*coder.by_llm}, dict[int, list[str]]()
+    # A text is either a person's or a language model's, and a person's whichever came first.
+    for text, *sides, origin in sorted(checks, key=lambda check: check.origin == BY_LLM):
+        key = text_key(text)
         given, denied = ({c for id in ids for c in columns.get(id, ())} for ids in sides)
-        if given or denied:
-            key = text_key(text)
+        if (given or denied) and not (origin == BY_LLM and key in corrections):
             corrections[key] = _laid_over(corrections.get(key, Correction()), given, denied, coder)
-            taught.setdefault(origin, []).append(text)
+            taught.setdefault(EXAMPLE if origin == BY_LLM else origin, []).append(text)
+            by_llm.update([key] * (origin == BY_LLM))
     if not (texts := [text for listed in taught.values() for text in listed]):
         return codeframe
     count = len({*map(text_key, texts), *(codeframe.checks.keys if codeframe.checks else ())})
@@ -88,8 +90,8 @@ def teach(
             f"That makes {count:,} checked answers, and a model learns from up to {MOST_CHECKS:,}. "
             "Pass a random sample of them."
         )
-    coder = lift_contradicted(replace(coder, corrections=corrections), [*texts, *corpus])
-    codeframe = replace(codeframe, coder=coder)
+    coder = replace(coder, corrections=corrections, by_llm=frozenset(by_llm))
+    codeframe = replace(codeframe, coder=lift_contradicted(coder, [*texts, *corpus]))
     for origin, listed in taught.items():
         codeframe = with_checks(codeframe, listed, origin)
     return relearn(codeframe)

@@ -47,7 +47,8 @@ class Codeframe:
     # How it was fitted, for the report. Formats 1 to 3 do not say.
     seed: int | None = None
     method: str | None = None
-    wave: Wave | None = None  # only the command line knows it
+    wave: Wave | None = None  # only a project knows it
+    llm: str | None = None  # the name of the language model that worked on it
 
     @property
     def names(self) -> list[str]:

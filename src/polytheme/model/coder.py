@@ -1,7 +1,8 @@
 """All that is needed to turn texts into memberships."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -37,6 +38,7 @@ class Coder:
     # The sentiment that a user gave a text in some clusters, by `text_key`.
     sentiments: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     cleaner: Cleaner = field(default_factory=Cleaner)
+    by_llm: frozenset[str] = frozenset()  # the corrections that are a language model's
 
     @property
     def width(self) -> int:
@@ -79,7 +81,15 @@ class Coder:
     def scores_like(self, other: "Coder") -> bool:
         """Whether it is sure to give every text the same memberships as another coder."""
         mine, theirs = (
-            (c.segmenter, c.layers, c.steps, {*c.word_rules}, c.tone_limits, c.corrections)
+            (
+                c.segmenter,
+                c.layers,
+                c.steps,
+                {*c.word_rules},
+                c.tone_limits,
+                c.corrections,
+                c.by_llm,
+            )
             for c in (self, other)
         )
         return mine == theirs
@@ -112,11 +122,25 @@ class Coder:
         return stack(codings)
 
     def _overrule(self, sheet: Sheet) -> None:
+        by_llm, by_person = self._corrections_apart
+        apply_corrections(sheet, by_llm, self.layers)  # first, so that a person overrules it
         for limit in self.tone_limits:
             limit.apply(sheet)
         for word_rule in self.word_rules:
             word_rule.apply(sheet)
-        apply_corrections(sheet, self.corrections, self.layers)
+        apply_corrections(sheet, by_person, self.layers)
+
+    @cached_property
+    def _corrections_apart(self) -> tuple[dict[str, Correction], dict[str, Correction]]:
+        by_llm = {key: its for key, its in self.corrections.items() if key in self.by_llm}
+        return by_llm, {key: its for key, its in self.corrections.items() if key not in by_llm}
+
+    def without_llm(self, keys: Collection[str]) -> "Coder":
+        """Return a coder that lacks a language model's labels of some texts."""
+        if not (gone := self.by_llm.intersection(keys)):
+            return self
+        corrections = {key: its for key, its in self.corrections.items() if key not in gone}
+        return replace(self, corrections=corrections, by_llm=self.by_llm - gone)
 
     def code(self, texts: Sequence[str], progress: Progress = silent) -> Coding:
         """Segment and score texts in batches, so that only one batch's vectors are held."""

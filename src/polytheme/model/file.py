@@ -28,7 +28,7 @@ from polytheme.model.wave import Wave
 from polytheme.segments.answer_segmenter import AnswerSegmenter
 from polytheme.segments.passage_segmenter import PassageSegmenter
 
-FORMAT = 5
+FORMAT = 6
 _KINDS = {layer.kind: layer for layer in (Layer, Rest, *OLD_LAYERS)}
 _PLAIN = (
     "clusters",
@@ -40,6 +40,7 @@ _PLAIN = (
     "seed",
     "method",
     "wave",
+    "llm",
 )
 _DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
@@ -220,7 +221,9 @@ def _codeframe(header: Values, coder: Coder) -> Codeframe:
     if wave := header["wave"] and Wave(*header["wave"]):
         sums = wave.tally([]) if wave.sums else np.ones((2, 3))
         _require(_all_are(str, wave.name) and sums.shape == (2, 3), "its wave is unreadable")
-    return replace(codeframe, seed=header["seed"], method=header["method"], wave=wave or None)
+    _require(_all_are(str, header["llm"] or ""), "its language model's name is not text")
+    plain = {name: header[name] for name in ("seed", "method", "llm")}
+    return replace(codeframe, wave=wave or None, **plain)
 
 
 def _encoder(source: object, choice: EncoderChoice, header: Values, signature: Floats) -> Encoder:

@@ -94,6 +94,8 @@ def upgraded(header: Values, arrays: Values) -> tuple[Values, Values]:
         header["rule"]["whole_texts"] = header["rule"]["long_text"] == 10**9
         header |= {"statements": {"by": by}, "cleaner": {}, "tone_limits": [], "sentiments": {}}
         header |= {"wave": None}
+    if header["format"] < 6:
+        header |= {"llm": None, "by_llm": []}
     return header, arrays
 
 

@@ -12,6 +12,7 @@ from polytheme.learning.text_bags import Bags
 # that someone picked, among many that show no sign of having been picked, or by someone who did not
 # see the model's suggestions.
 EXAMPLE, PICKED, UNPICKED, BLIND = range(4)
+BY_LLM = 4  # only in a decision; a model holds such a text as an example, and lists it in `by_llm`
 BY_A_PERSON = (PICKED, UNPICKED, BLIND)
 FEWEST_CHECKED = 30  # with fewer, an interval for kappa is too wide to say anything
 _MOST_SEGMENTS = 60  # of one checked text; more would slow learning, and teach no more

@@ -33,6 +33,7 @@ def write_teaching(codeframe: Codeframe, arrays: Values) -> Values:
         "word_rules": codeframe.coder.word_rules,
         "tone_limits": codeframe.coder.tone_limits,
         "sentiments": {key: [*given.items()] for key, given in codeframe.coder.sentiments.items()},
+        "by_llm": sorted(codeframe.coder.by_llm),
         "briefs": [(id, asdict(brief)) for id, brief in codeframe.briefs.items()],
         "checks": _write(codeframe.checks, "checks", arrays),
     }
@@ -76,7 +77,9 @@ def read_teaching(codeframe: Codeframe, header: Values, arrays: Values) -> Codef
     sentiments = {key: dict(given) for key, given in header["sentiments"].items()}
     if not {label for given in sentiments.values() for label in given.values()} <= {*LABELS}:
         raise ValueError("it holds an unknown sentiment")
-    coder = replace(coder, tone_limits=limits, sentiments=sentiments)
+    coder = replace(
+        coder, tone_limits=limits, sentiments=sentiments, by_llm=frozenset(header["by_llm"])
+    )
     briefs = {id: Brief(**brief) for id, brief in header["briefs"]}
     joined, checks = Brief.joined([*briefs.values()]), _read(header["checks"], arrays)
     # Using each part once shows whether its shapes and types fit the others.

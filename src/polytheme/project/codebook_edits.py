@@ -1,11 +1,12 @@
 """Find what a user changed in a codebook, cell by cell, and make edits of that."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from polytheme.editing.matching import as_entries
 from polytheme.errors import InputError
 from polytheme.model.codeframe import Codeframe
+from polytheme.progress import Notice
 from polytheme.reading.codebook import LISTS, Entry, as_one, joined, list_items
 from polytheme.reading.table import fold
 
@@ -71,7 +72,7 @@ def as_edits(
     ids: dict[str, int | None],
     codeframe: Codeframe,
     last_id: int,
-    notice: Callable[[str], None],
+    notice: Notice,
 ) -> Iterator[Entry]:
     """Yield an edit for each changed row. `ids` has each key's theme, and gains the new ones."""
     new = []

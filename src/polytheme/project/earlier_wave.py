@@ -1,7 +1,6 @@
 """The models that `apply` codes a new wave with."""
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from polytheme.errors import InputError
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model
 from polytheme.output.folder import Folder, digest, model_file
-from polytheme.progress import silent
+from polytheme.progress import Notice, silent
 from polytheme.project.ledger import Context, Ledger
 from polytheme.project.old_folders import changed_files, old_folders
 from polytheme.project.shelf import Shelf
@@ -39,7 +38,7 @@ def open_sources(path: Path, context: Context) -> list[Source]:
     return [Source(read_model(file, context.encoder)) for file in paths]
 
 
-def only_model(path: Path, encoder: EncoderChoice, notice: Callable[[str], None]) -> Codeframe:
+def only_model(path: Path, encoder: EncoderChoice, notice: Notice) -> Codeframe:
     """Return the model at a path, with all its edits, for a command that takes just one."""
     first, *others = open_sources(path, Context(None, encoder, silent, notice, False))
     if others:

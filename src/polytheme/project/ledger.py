@@ -14,7 +14,7 @@ from polytheme.fitting.held_rows import HeldRows
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import model_bytes
 from polytheme.output.folder import Folder
-from polytheme.progress import Progress
+from polytheme.progress import Notice, Progress
 from polytheme.project.breakdowns import Breakdowns
 from polytheme.project.decisions import Basis, Decisions, Step, summarise
 from polytheme.project.history import History
@@ -33,7 +33,7 @@ class Context:
     folder: Folder | None  # with None, nothing is kept
     encoder: EncoderChoice
     progress: Progress
-    notice: Callable[[str], None]
+    notice: Notice
     in_memory: bool  # whether to hold the answers' vectors, which makes each further edit quick
 
     @contextmanager

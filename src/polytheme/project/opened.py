@@ -1,6 +1,5 @@
 """`Project`: a results folder, as a program and the command line use it."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -15,7 +14,7 @@ from polytheme.encoding.memory import active, remembering
 from polytheme.errors import InputError, check_count
 from polytheme.findings import Study
 from polytheme.output.folder import CODEBOOK, Folder
-from polytheme.progress import Progress, silent
+from polytheme.progress import Notice, Progress, log, silent
 from polytheme.project.breakdowns import Breakdowns
 from polytheme.project.delivering import deliver, studied
 from polytheme.project.earlier_wave import open_sources
@@ -32,7 +31,6 @@ from polytheme.reading.values import Rows
 
 _Path = str | os.PathLike[str]
 _Paths = _Path | Iterable[_Path]
-_LOG = logging.getLogger("polytheme")
 
 
 class Project:
@@ -53,7 +51,7 @@ class Project:
         *,
         encoder: EncoderChoice = None,
         progress: Progress = silent,
-        notice: Callable[[str], None] = _LOG.warning,
+        notice: Notice = log,
         in_memory: bool = False,
     ) -> None:
         root = None if folder is None else Folder(Path(folder))

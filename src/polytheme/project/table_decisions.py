@@ -1,12 +1,13 @@
 """Make decisions of the cells that a user changed in a table."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from polytheme.editing.correct import Check, Mention, origin_of
 from polytheme.model.corrected import text_key
 from polytheme.model.taught import EXAMPLE
 from polytheme.plurals import plural
+from polytheme.progress import Notice
 from polytheme.project.codebook_edits import Rows as Changes
 from polytheme.project.decisions import Decisions
 from polytheme.project.exported import Export
@@ -26,7 +27,7 @@ def as_decisions(
     export: Export,
     ids: dict[str, int | None],
     ledger: Ledger,
-    notice: Callable[[str], None],
+    notice: Notice,
 ) -> Decisions:
     """Decide on a table's `new` changes. `ids` has each cell's theme, and gains the added ones."""
     state, numbers = ledger.state(), {key: n for n, key in enumerate(export.keys)}

@@ -1,14 +1,16 @@
 """Find what a user changed in a coded table or a list of answers, cell by cell."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from polytheme.errors import InputError
 from polytheme.model.corrected import text_key
 from polytheme.plurals import plural
+from polytheme.progress import Notice
 from polytheme.project.codebook_edits import Rows as Changes
 from polytheme.project.exported import Export, read_ref
 from polytheme.project.table_layout import Layout
@@ -16,7 +18,8 @@ from polytheme.reading.table import fold, listed
 from polytheme.reading.tone_words import read_sentiment
 from polytheme.safe import as_typed
 
-_YES, _NO = ("1", "1.0", "x", "y", "yes", "true"), ("", "0", "0.0", "n", "no", "false")
+_WORDS = dict.fromkeys(("x", "y", "yes", "true"), True)
+_WORDS |= dict.fromkeys(("", "n", "no", "false"), False)
 _LONG = 16_000  # the workbook holds only the start of a longer answer in its cell
 _MOST_ZEROS = 1000
 HEADINGS, MARK = "headings", "checked"
@@ -35,7 +38,7 @@ def match_answers(
     layout: Layout,
     export: Export,
     texts: Sequence[str],
-    notice: Callable[[str], None],
+    notice: Notice,
 ) -> list[tuple[Line, int]]:
     """Return each row with the number of its answer in the export. `texts` are the input's rows."""
     numbers = {key: number for number, key in enumerate(export.keys)}
@@ -89,7 +92,7 @@ def table_changes(
     names_now: Sequence[str],
     is_list: bool,
     path: Path,
-    notice: Callable[[str], None],
+    notice: Notice,
 ) -> Changes:
     """Return the changed cells of each answer, by its key.
 
@@ -122,13 +125,13 @@ def table_changes(
             # A sentiment written for a theme that the answer lacked gives it that theme.
             cells |= {str(id): True} if id not in shown else {}
             cells |= {f"~{id}": label} if label != shown.get(id) else {}
-        marked = is_list or any(fold(row[n]) not in _NO for n in layout.marks)
+        marked = is_list or any(_flag(row[n]) is not False for n in layout.marks)
         cells |= {MARK: True} if marked and not export.checked[answer] else {}
         unmarked += [line.number] * (export.checked[answer] and _is_cleared(row, layout))
         for n, themes in layout.nets.items():
             before = not shown.keys().isdisjoint(themes)
             after = any(cells.get(str(id), id in shown) for id in themes)
-            nets += [line.number] * (before == after != (fold(row[n]) in _YES))
+            nets += [line.number] * (before == after != bool(_flag(row[n])))
         changes |= {key: changes.get(key, {}) | cells} if cells else {}
     for n in layout.others:
         _mark_new_theme(changes, matched, n, layout.header[n], export, notice)
@@ -156,16 +159,16 @@ def _with_added_columns(
     matched: Sequence[tuple[Line, int]],
     layout: Layout,
     export: Export,
-    notice: Callable[[str], None],
+    notice: Notice,
 ) -> tuple[Layout, dict[str, str]]:
     """Sort the user's columns into renamed themes and new ones, and return their headings."""
     flags, new, headings = dict(layout.flags), [], {}
     for n in layout.others:
-        cells, heading = {fold(line.cells[n]) for line, _ in matched}, layout.header[n]
-        if not cells <= {*_YES, *_NO} or cells <= {*_NO}:
+        cells, heading = {_flag(line.cells[n]) for line, _ in matched}, layout.header[n]
+        if None in cells or True not in cells:
             notice(f"the column {heading!r} was not used. A new theme's holds 0s and some 1s.")
             continue
-        ones = {answer for line, answer in matched if fold(line.cells[n]) in _YES}
+        ones = {answer for line, answer in matched if _flag(line.cells[n])}
         for id in (id for id in export.ids if id not in flags):
             its = {answer for _, answer in matched if id in export.mentions[answer][::2]}
             if len(ones & its) >= 0.7 * len(ones | its):
@@ -183,11 +186,13 @@ def _mark_new_theme(
     column: int,
     heading: str,
     export: Export,
-    notice: Callable[[str], None],
+    notice: Notice,
 ) -> None:
     """Add the cells of a new theme's column, as "*" and its name. A blank cell says nothing."""
     cells = [(export.keys[answer], fold(line.cells[column])) for line, answer in matched]
-    ones, zeros = ({key for key, cell in cells if cell and cell in side} for side in (_YES, _NO))
+    ones, zeros = (
+        {key for key, cell in cells if cell and _flag(cell) is side} for side in (True, False)
+    )
     if len(zeros) > _MOST_ZEROS:
         many = plural(len(zeros), "answer")
         notice(f"{heading!r} is 0 for {many}, so these were taken as unread. Its 1s hold.")
@@ -197,9 +202,17 @@ def _mark_new_theme(
 
 
 def _is_set(cell: str, path: Path) -> bool:
-    if fold(cell) not in _YES + _NO:
+    if (flag := _flag(cell)) is None:
         raise InputError(f"A theme's column in {path} holds {cell[:40]!r}. Write 0 or 1.")
-    return fold(cell) in _YES
+    return flag
+
+
+@lru_cache(maxsize=1024)
+def _flag(cell: str) -> bool | None:
+    """Read 0 or 1 in any number format, or a word for either. Anything else is None."""
+    with suppress(ValueError):
+        return {0.0: False, 1.0: True}.get(float(cell.replace(",", ".")))
+    return _WORDS.get(fold(cell))
 
 
 def _joined(name: str) -> str:

@@ -20,12 +20,17 @@ def with_briefs(
 
     A code's examples are its guides. All other examples and counter-examples become checks.
     """
-    coder, briefs = codeframe.coder, dict(codeframe.briefs)
+    briefs, coder = dict(codeframe.briefs), codeframe.coder
+    edited = {
+        id: _edited(codeframe.brief(id), its, codeframe.themes[codeframe.place(id)])
+        for id, its in entries.items()
+    }
+    coder = coder.without_llm([key for brief in edited.values() for _, key, _ in _listed(brief)])
     corrections, lessons = dict(coder.corrections), list[str]()
     for id, entry in entries.items():
         place, before = codeframe.place(id), codeframe.brief(id)
         columns = codeframe.clusters[place]
-        briefs[id] = after = _edited(before, entry, codeframe.themes[place])
+        briefs[id] = after = edited[id]
         for _, key, _ in _listed(before) - _listed(after):
             if not _is_checked(codeframe, key):
                 _set(corrections, key, columns, None)

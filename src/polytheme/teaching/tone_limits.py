@@ -71,7 +71,8 @@ def _mean_tones(coder: Coder, texts: Sequence[str]) -> Floats:
 def lift_contradicted(coder: Coder, known: Sequence[str]) -> Coder:
     """Lift each inferred limit that would have kept checked texts from the clusters they have."""
     limits = [limit for limit in coder.tone_limits if limit.inferred]
-    said = {text: coder.corrections.get(text_key(text)) for text in (known if limits else ())}
+    keys = ((text, text_key(text)) for text in (known if limits else ()))
+    said = {text: coder.corrections.get(key) for text, key in keys if key not in coder.by_llm}
     for limit in limits:
         texts = [text for text, its in said.items() if its and limit.columns[0] in its.given]
         segments = coder.segment(texts)
