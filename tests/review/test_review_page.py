@@ -8,6 +8,7 @@ import pytest
 from commands import read_csv, run, run_json, write_csv
 from corpora import UNRELATED, complaints
 from firefox import open_firefox
+from mock_llm import chat_server
 from playwright.sync_api import expect
 from serving import check, open_theme, press, serving, submit
 from spreadsheets import counts, edit_codebook, set_cells
@@ -250,6 +251,26 @@ def test_each_view_fits_a_narrow_window_and_names_its_controls(tab, server, view
     roles = ("button", "link", "checkbox", "combobox", "searchbox", "table", "heading")
     controls = [node for node in tree if not node["ignored"] and node["role"]["value"] in roles]
     assert len(controls) > 7 and all(node["name"]["value"].strip() for node in controls)
+
+
+def test_a_language_model_is_sent_nothing_until_the_user_agrees_and_can_be_undone(tab):
+    with chat_server() as llm, serving("examples/hotel.csv", "--llm", llm.address) as server:
+        page = tab(server)
+        press(page, "Language model")
+        expect(page.locator("dialog")).to_contain_text(re.compile(r"67 answers.* to 127\.0\.0\.1:"))
+        assert llm.requests == []
+        press(page, "Send")
+        expect(page.get_by_role("log")).to_contain_text(
+            "wrote a codeframe of 3 themes and coded 67"
+        )
+        open_theme(page, "Food")
+        page.get_by_role("link", name="2. Check").click()
+        expect(page.locator("#figures")).to_contain_text("Agreement with the language model")
+        expect(page.locator("#figures")).to_contain_text("0 of 67 answers checked")
+        press(page, "Language model")
+        press(page, "Undo all its work")
+        page.get_by_role("link", name="1. Codeframe").click()
+        open_theme(page, "Breakfast")
 
 
 def test_firefox_checks_an_answer(server, tmp_path):

@@ -35,7 +35,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="polytheme")
 def main() -> None:
-    """Find the overlapping themes in text. Nothing leaves your machine.
+    """Find the overlapping themes in text. By default, nothing leaves your machine.
 
     An INPUT is a table, a document, a folder, or - for standard input.
     """
@@ -59,6 +59,7 @@ _similarity = click.option(
 @click.option("--method", type=one_of(METHODS), default="auto", help="The clustering method.")
 @shared.language
 @shared.seed
+@shared.llm
 @_cluster
 def themes(cluster: str | None, **options: Any) -> None:
     """Find the themes in survey answers, reviews or tickets.
@@ -107,6 +108,7 @@ def apply(model: Path, cluster: str | None, **options: Any) -> None:
 @click.option("--out", metavar="DIR", type=PATH, help="The results folder for an input.")
 @shared.columns
 @shared.encoder
+@shared.llm
 def review(**options: Any) -> None:
     """Edit the themes and check answers in a page on this machine.
 
@@ -124,6 +126,7 @@ def review(**options: Any) -> None:
 @click.argument("results", type=PATH)
 @click.option("--undo", is_flag=True, help="Take back the latest step.")
 @click.option("--redo", is_flag=True, help="Bring back the step that was undone last.")
+@click.option("--undo-llm", is_flag=True, help="Take back all that a language model decided.")
 @shared.encoder
 def history(**options: Any) -> None:
     """List the decisions in a results folder, or undo the latest.

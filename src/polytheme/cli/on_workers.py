@@ -11,7 +11,7 @@ from polytheme.api.find import code_files
 from polytheme.api.model import Model
 from polytheme.choices import MODEL_FILE
 from polytheme.cli.console import Bar, notice, show, width
-from polytheme.cli.options import BREAKDOWNS, EDITS, FILES, take
+from polytheme.cli.options import BREAKDOWNS, EDITS, FILES, LLM, take
 from polytheme.errors import InputError
 from polytheme.model.file import write_model
 from polytheme.output.codebook_csv import write_codebook
@@ -24,7 +24,7 @@ from polytheme.writing import Writer
 
 def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any]) -> None:
     """Write coded partitions, the model and its codebook, and list the themes."""
-    files, others = take(options, *FILES), take(options, *BREAKDOWNS, *EDITS, "only_codes")
+    files, others = take(options, *FILES), take(options, *BREAKDOWNS, *EDITS, *LLM, "only_codes")
     if unfit := [name for name, value in {**others, "sheet": files["sheet"]}.items() if value]:
         option = unfit[0].replace("_", "-")
         raise InputError(f"--{option} does not work with --cluster. Use it on a sample of rows.")

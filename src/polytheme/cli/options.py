@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import click
 
-from polytheme.choices import DETAILS, LANGUAGES
+from polytheme.choices import DETAILS, LANGUAGES, LLM_SAMPLE
 
 Command: TypeAlias = Callable[..., None]
 Decorator: TypeAlias = Callable[[Command], Command]
@@ -75,3 +75,11 @@ edits = _together(
     click.option("--afresh", is_flag=True, help="Set the edits in --out aside, and start again."),
 )
 EDITS = ("codebook", "corrections", "check", "afresh")
+llm = _together(
+    click.option("--llm", metavar="ADDRESS", help="Send a masked sample to this language model."),
+    click.option("--llm-model", metavar="NAME", help="The model for that server to use."),
+    click.option(
+        "--llm-sample", metavar="N", type=int, help=f"Answers for it to code: {LLM_SAMPLE}."
+    ),
+)
+LLM = ("llm", "llm_model", "llm_sample")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from polytheme.cli.console import at_terminal, notice, show
+from polytheme.cli.options import LLM, take
 from polytheme.errors import InputError
 from polytheme.project.opened import Project
 from polytheme.project.shelf import is_results
@@ -22,7 +23,7 @@ def run_review(
     **reading: Any,
 ) -> None:
     """Serve a results folder, or that of a run on an input, and write its files at the end."""
-    first = inputs[0]
+    first, llm = inputs[0], take(reading, *LLM)
     is_input = len(inputs) > 1 or not is_results(first)
     if not is_input and (out or any(reading.values())):
         raise InputError(f"{first} holds results. --out, --text and --sheet are for an input.")
@@ -31,7 +32,7 @@ def run_review(
         if is_input
         else first
     )
-    server = Server(folder, port, encoder)  # before the work, in case its port is taken
+    server = Server(folder, port, encoder, **llm)  # before the work, in case its port is taken
     with at_terminal() as progress:
         project = Project(folder, encoder=encoder, progress=progress, notice=progress.notice)
         if not (project.find_themes(inputs, **reading) if is_input else project.questions):

@@ -30,20 +30,23 @@ def run_coding(method: Callable[..., object], options: dict[str, Any]) -> None:
             show(title + listing(study, width()) + "\n" * several)
 
 
-def run_history(results: Path, undo: bool, redo: bool, encoder: str | None) -> None:
+def run_history(results: Path, encoder: str | None, **flags: bool) -> None:
     """List each question's steps, after undoing or redoing one if asked to."""
     with at_terminal() as progress:
         project = Project(results, encoder=encoder, progress=progress, notice=progress.notice)
         if not is_results(results) or not (questions := project.questions):
             raise InputError(f"{results} is not a results folder. Name the --out of a run.")
-        if undo or redo:
-            if (undo and redo) or len(questions) > 1:
+        if asked := [name for name, given in flags.items() if given]:
+            if len(asked) > 1:
+                raise InputError("Give only one of --undo, --redo and --undo-llm.")
+            if len(questions) > 1:
                 folders = listed([str(question.folder) for question in questions])
-                raise InputError(f"Give either --undo or --redo, and one of the folders {folders}.")
-            step = questions[0].undo() if undo else questions[0].redo()
-            notice(
-                f"{'Undid' if undo else 'Redid'} step {step.revision}: {'; '.join(step.summary)}"
-            )
+                raise InputError(
+                    f"{results} has several questions. Name one of the folders {folders}."
+                )
+            step = getattr(questions[0], asked[0])()
+            verb = "Undid" if step.undone else "Redid"
+            notice(f"{verb} step {step.revision}: {'; '.join(step.summary)}")
             project.export()
     show("\n\n".join(map(_steps, questions)))
 

@@ -1,6 +1,6 @@
 """An audit: some rows' themes by a person, beside those by a model that did not learn from them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -30,22 +30,39 @@ class Audit(NamedTuple):
     known: Bools  # false where a theme did not exist yet when the row was checked
     predicted: csr_array  # for all rows
     blind: bool = False  # whether the person did not see the model's suggestions
+    llm: "Audit | None" = None  # the same for a language model's labels
 
 
 def audit_checks(result: CodedRows, progress: Progress = silent) -> Audit:
-    """Audit the model's checked answers, as far as they are a random sample of these rows.
+    """Audit a person's checks and, apart from those, a language model's labels."""
+    audit, coder = _audit_person(result, progress), result.codeframe.coder
+    if not (coder.by_llm and result.codeframe.themes):
+        return audit
+    keys = _keys(result)
+    if not len(rows := _drawn_here(result, keys, coder.by_llm)):
+        return audit
+    given, denied = said(coder, keys[rows].tolist(), result.codeframe.clusters)
+    predicted = audit.predicted if len(audit.rows) else held_out(result, progress)
+    return audit._replace(llm=Audit(len(rows), False, rows, given, given | denied, predicted))
+
+
+def _keys(result: CodedRows) -> NDArray[Any]:
+    return np.array([*map(text_key, result.rows.distinct)], object)[result.rows.places]
+
+
+def _audit_person(result: CodedRows, progress: Progress) -> Audit:
+    """Audit the checked answers, as far as they are a random sample of these rows.
 
     If enough of them were checked blind, only those count.
     """
     codeframe, nothing = result.codeframe, np.zeros((0, len(result.codeframe.themes)), bool)
     if not (checked := checked_keys(codeframe.checks)) or not codeframe.themes:
         return Audit(0, False, np.zeros(0, np.int64), nothing, nothing, result.labelled)
-    keys = np.array([*map(text_key, result.rows.distinct)], object)[result.rows.places]
-    order = result.random_order
+    keys, order = _keys(result), result.random_order
     rows = random_sample(order, np.array([key in checked for key in keys], bool))
     assumed, guides = False, _examples(result)
     if len({*keys[rows]}) < FEWEST_CHECKED:
-        unpicked = _unpicked(result, keys)
+        unpicked = _drawn_here(result, keys, checked_keys(codeframe.checks, [UNPICKED]))
         if _is_typical(result, unpicked, order):
             rows, assumed = unpicked, True
     rows = rows[np.array([key not in guides for key in keys[rows]], bool)]
@@ -84,12 +101,12 @@ def _examples(result: CodedRows) -> set[str]:
     examples = {
         key for brief in codeframe.briefs.values() for key in (brief.examples or {}).values()
     }
-    return examples | (codeframe.coder.corrections.keys() - checked_keys(codeframe.checks))
+    checked = checked_keys(codeframe.checks) | codeframe.coder.by_llm
+    return examples | (codeframe.coder.corrections.keys() - checked)
 
 
-def _unpicked(result: CodedRows, keys: NDArray[Any]) -> Ints:
-    """Return a row for each answer that was checked among many, with no sign of being picked."""
-    wanted = checked_keys(result.codeframe.checks, [UNPICKED])
+def _drawn_here(result: CodedRows, keys: NDArray[Any], wanted: Collection[str]) -> Ints:
+    """Return a row for each of some answers, if there are enough and they come from these rows."""
     rows = {
         keys[row]: row for row in np.flatnonzero(result.answered).tolist() if keys[row] in wanted
     }

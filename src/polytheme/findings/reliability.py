@@ -1,7 +1,7 @@
 """How well the coding agrees with a person's: kappa, precision and recall, with intervals."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias
 
@@ -57,6 +57,7 @@ class Reliability(Agreement):
     disagreements: tuple[Disagreement, ...]
     assumed_random: bool  # whether the checks were taken for a random sample without `to_check`
     blind: bool  # whether the person coded them without seeing the model's suggestions
+    llm: Agreement | None  # with a language model's labels, which is no measure of accuracy
 
     def __repr__(self) -> str:
         if self.kappa is None or self.interval is None:
@@ -94,14 +95,20 @@ def measure(audit: Audit, themes: Sequence[Subject]) -> Reliability:
         tuple(disagreements),
         audit.assumed,
         audit.blind,
+        audit.llm and _pooled(measure(audit.llm, themes)),
     ]
     return Reliability(*values)
+
+
+def _pooled(reliability: Reliability) -> Agreement:
+    return Agreement(*(getattr(reliability, field.name) for field in fields(Agreement)))
 
 
 def gain_from_doubling(
     result: CodedRows, audit: Audit, themes: Sequence[Subject], progress: Progress = silent
 ) -> float | None:
     """Return how much higher kappa is than with half of the checks, on the same answers."""
+    audit = audit._replace(llm=None)
     if (kappa := measure(audit, themes).kappa) is None:
         return None
     halved = audit._replace(predicted=held_out(result, progress, count=2))

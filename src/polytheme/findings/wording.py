@@ -150,6 +150,17 @@ def weights_note(study: Study) -> str:
 
 def accuracy_note(study: Study) -> str:
     """Say how accurate the coding is or, if no one knows, how to find out."""
+    llm = study.reliability.llm
+    if not (llm and llm.kappa is not None and llm.interval):
+        return _agreement_with_a_person(study)
+    return (
+        f"{_agreement_with_a_person(study)} Agreement with the language model on "
+        f"{plural(llm.checked, study.noun)} is kappa {_kappa(llm.kappa, llm.interval)}. That says "
+        "how well its labels were learnt, and not how right they are."
+    )
+
+
+def _agreement_with_a_person(study: Study) -> str:
     measured, noun = study.reliability, study.noun
     if not study.themes:
         return ""
@@ -180,10 +191,12 @@ def methods_note(study: Study) -> str:
     codes = len(codeframe.codes)
     method = "fuzzy relational clustering" if codeframe.method == "auto" else codeframe.method
     found = len(study.themes) - codes
-    sources = {f"found by {method or 'clustering'}": found, "defined by the analyst": codes}
+    llm, labelled = codeframe.llm, len(codeframe.coder.by_llm)
+    author = "a language model or the analyst" if llm and llm.wrote_themes else "the analyst"
+    sources = {f"found by {method or 'clustering'}": found, f"defined by {author}": codes}
     parts = [f"{plural(count, 'theme')} {how}" for how, count in sources.items() if count]
     seed = "" if codeframe.seed is None else f", seed {codeframe.seed}"
-    taught = len(codeframe.checks.keys) if codeframe.checks else 0
+    taught = len(codeframe.checks.keys) - labelled if codeframe.checks else 0
     text = (
         f"{plural(study.result.answers, noun)} were coded with Polytheme {__version__} (encoder "
         f"{encoder}{seed}) to {' and '.join(parts) or 'no themes'}. Each {noun} could "
@@ -192,6 +205,12 @@ def methods_note(study: Study) -> str:
         * bool(study.opinions)
         + f"The model learnt from {plural(taught, f'checked {noun}')}. " * bool(taught)
     )
+    if llm:
+        wrote = "wrote the codeframe from the draft themes, and " * llm.wrote_themes
+        text += (
+            f"{llm.title} {wrote}coded {plural(labelled, noun)}, from which the "
+            "program learnt to code the rest. "
+        )
     if measured.kappa is None or measured.interval is None:
         return text + "Agreement with a human coder was not measured."
     drawn = "taken to be a random sample" if measured.assumed_random else "drawn at random"

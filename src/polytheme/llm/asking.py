@@ -13,7 +13,7 @@ from polytheme.llm.language_model import LanguageModel
 from polytheme.llm.prompts import Prompt, coding_prompt
 from polytheme.llm.replies import Proposal, read_codeframe, read_labels
 from polytheme.plurals import plural
-from polytheme.progress import Notice
+from polytheme.progress import Notice, Progress
 from polytheme.reading.codebook import Entry
 
 BATCH_ANSWERS, BATCH_CHARACTERS = 100, 100_000
@@ -30,8 +30,10 @@ class Kept(NamedTuple):
 class Asker:
     """Stops after three unusable replies in a row. A usable one is kept at once."""
 
-    def __init__(self, llm: LanguageModel, kept: Kept, announcement: str, notice: Notice) -> None:
-        self._llm, self._kept, self._notice = llm, kept, notice
+    def __init__(
+        self, llm: LanguageModel, kept: Kept, announcement: str, progress: Progress, notice: Notice
+    ) -> None:
+        self._llm, self._kept, self._progress, self._notice = llm, kept, progress, notice
         self._announcement: str | None = announcement
         self._batch, self._strikes = BATCH_ANSWERS, 0
 
@@ -42,7 +44,7 @@ class Asker:
             return read_codeframe(known.decode(), ids)
         for prompt in [*prompts, *[prompts[-1]] * _STRIKES]:
             try:
-                themes = read_codeframe(reply := self._ask(prompt), ids)
+                themes = read_codeframe(reply := self._ask(prompt, "a codeframe", 0, 1), ids)
             except Unusable as fault:
                 self._count(fault, can_shrink=prompt is not prompts[-1])
                 continue
@@ -51,45 +53,47 @@ class Asker:
         self._strikes = 0
         return themes
 
-    def labels(
-        self, themes: Sequence[Entry], answers: Sequence[str], report: Callable[[int], None]
-    ) -> list[list[int] | None]:
+    def labels(self, themes: Sequence[Entry], answers: Sequence[str]) -> list[list[int] | None]:
         """Return each answer's themes as places, or None if the model would not code it."""
         scope = coding_prompt(themes, []).text
         keys = {answer: self._key(scope + answer) for answer in answers}
-        found, passed = dict(self._kept.recall([*keys.values()])), dict[str, bytes]()
+        # An answer that it would not code is not sent again, even with another codebook.
+        failed = {answer: self._key(answer) for answer in answers}
+        kept, passed = (
+            dict(self._kept.recall([*keys.values(), *failed.values()])),
+            dict[str, bytes](),
+        )
         while left := [
-            answer for answer, key in keys.items() if key not in found and key not in passed
+            a for a in keys if not any(k in kept or k in passed for k in (keys[a], failed[a]))
         ]:
-            report(len(keys) - len(left))
             batch = left[: min(self._batch, batch_size(left))]
             try:
-                labels = read_labels(
-                    self._ask(coding_prompt(themes, batch)), len(batch), len(themes)
+                reply = self._ask(
+                    coding_prompt(themes, batch), "codes", len(keys) - len(left), len(keys)
                 )
+                labels = read_labels(reply, len(batch), len(themes))
             except Unusable as fault:
                 self._count(fault, can_shrink=len(batch) > 1)
-                if isinstance(fault, Refused) or len(batch) == 1:
-                    passed |= {keys[answer]: b"null" for answer in batch}
+                if isinstance(fault, Refused) or (isinstance(fault, TooLarge) and len(batch) == 1):
+                    passed |= {failed[answer]: b"null" for answer in batch}
                 else:
                     self._shrink(len(batch), 1 if isinstance(fault, TooLarge) else _SMALL)
                 continue
             # What was passed over is kept only now. If all requests fail, all are tried next time.
-            new = passed | {
-                keys[a]: json.dumps(its).encode() for a, its in zip(batch, labels, strict=True)
-            }
-            self._kept.keep(new)
-            found, passed, self._strikes = found | new, {}, 0
-        if passed and not found:
-            raise self._failure("it refused, or could not code, all that it was sent")
+            for answer, its in zip(batch, labels, strict=True):
+                passed[(failed if its is None else keys)[answer]] = json.dumps(its).encode()
+            self._kept.keep(passed)
+            kept, passed, self._strikes = kept | passed, {}, 0
+        if passed and not kept:
+            raise self._failure("it refused, or could not take, all that it was sent")
         self._kept.keep(passed)
-        found |= passed
-        return [json.loads(found[keys[answer]]) for answer in answers]
+        return [json.loads(kept.get(keys[answer], b"null")) for answer in answers]
 
-    def _ask(self, prompt: Prompt) -> str:
+    def _ask(self, prompt: Prompt, what: str, done: int, total: int) -> str:
         if self._announcement:
             self._notice(self._announcement)
             self._announcement = None
+        self._progress(f"Asking for {what}", done, total)
         return self._llm.ask(prompt)
 
     def _count(self, fault: Unusable, can_shrink: bool) -> None:

@@ -18,7 +18,7 @@ _MOST_ANSWERS = MOST_CHECKS // 2  # the rest is left for a person
 class LanguageModel(NamedTuple):
     """A user's language model, and how many answers it is to code."""
 
-    name: str
+    name: str  # "" for a server's only model
     place: str  # where the text goes, in words
     ask: Callable[[Prompt], str]
     sample: int
@@ -49,7 +49,7 @@ def open_llm(
 
     server = ChatServer(llm, model, notice)
     how = ", on this machine" if server.is_local else ", unencrypted" * (not server.is_encrypted)
-    return LanguageModel(model or "unnamed", server.host + how, server.ask, sample)
+    return LanguageModel(model or "", server.host + how, server.ask, sample)
 
 
 def _call(function: Callable[[str], object], prompt: Prompt) -> str:

@@ -72,10 +72,10 @@ class Prompt(NamedTuple):
 
 
 def codeframe_prompt(
-    drafts: Sequence[Theme], answers: Sequence[str], count: int, base: int, size: int | str
+    drafts: Sequence[Theme], answers: Sequence[str], count: int, size: int | str
 ) -> Prompt:
-    """Ask for a codeframe. Drafts are counted on a `base` of answers, out of `count` in all."""
-    shares = (f"{theme.count / max(base, 1):.0%}" for theme in drafts)
+    """Ask for a codeframe. There are `count` answers in all."""
+    shares = (f"{theme.count / count:.0%}" for theme in drafts)
     lines = (
         f"{theme.id}. {_quoted(theme.name)} ({share}): {_quoted(theme.examples)}"
         for theme, share in zip(drafts, shares, strict=True)

@@ -23,6 +23,18 @@ ThemeKey: TypeAlias = int | str  # an id or a name
 ThemeKeys: TypeAlias = ThemeKey | Iterable[ThemeKey]
 
 
+class LlmWork(NamedTuple):
+    """The language model that worked on a codeframe."""
+
+    name: str
+    wrote_themes: bool
+
+    @property
+    def title(self) -> str:
+        """The words with which a sentence about it begins."""
+        return "A language model" + f" ({self.name})" * bool(self.name)
+
+
 class Counts(NamedTuple):
     """How some rows were coded."""
 
@@ -48,7 +60,7 @@ class Codeframe:
     seed: int | None = None
     method: str | None = None
     wave: Wave | None = None  # only a project knows it
-    llm: str | None = None  # the name of the language model that worked on it
+    llm: LlmWork | None = None
 
     @property
     def names(self) -> list[str]:
@@ -140,6 +152,11 @@ class Codeframe:
         check_name(name)
         name = next((known for _, known in others if known.casefold() == name.casefold()), name)
         return replace(self, parents=(*others, *((id, name) for id in ids)))
+
+    def with_llm(self, work: LlmWork) -> "Codeframe":
+        """Record that a language model has worked on it, for the account of its methods."""
+        wrote_themes = work.wrote_themes or bool(self.llm and self.llm.wrote_themes)
+        return replace(self, llm=LlmWork(work.name, wrote_themes))
 
     def count(self, coding: Coding, copies: Ints) -> Counts:
         """Count a coding that has a column for each theme. `copies` has the rows of each text."""

@@ -16,7 +16,7 @@ from polytheme.clustering.scorer import Scorer
 from polytheme.concepts.lexicon import Lexicon
 from polytheme.encoding.encoder import Encoder, EncoderChoice, open_encoder
 from polytheme.errors import EncoderError, ModelFileError
-from polytheme.model.codeframe import Codeframe
+from polytheme.model.codeframe import Codeframe, LlmWork
 from polytheme.model.coder import Coder
 from polytheme.model.corrected import Correction
 from polytheme.model.layers import Layer, Rest
@@ -221,9 +221,10 @@ def _codeframe(header: Values, coder: Coder) -> Codeframe:
     if wave := header["wave"] and Wave(*header["wave"]):
         sums = wave.tally([]) if wave.sums else np.ones((2, 3))
         _require(_all_are(str, wave.name) and sums.shape == (2, 3), "its wave is unreadable")
-    _require(_all_are(str, header["llm"] or ""), "its language model's name is not text")
-    plain = {name: header[name] for name in ("seed", "method", "llm")}
-    return replace(codeframe, wave=wave or None, **plain)
+    llm = LlmWork(str(header["llm"][0]), bool(header["llm"][1])) if header["llm"] else None
+    return replace(
+        codeframe, seed=header["seed"], method=header["method"], wave=wave or None, llm=llm
+    )
 
 
 def _encoder(source: object, choice: EncoderChoice, header: Values, signature: Floats) -> Encoder:

@@ -44,6 +44,7 @@ def reliability_record(study: Study) -> dict[str, Any]:
 
     reliability = study.reliability
     head = {**record(reliability), "blind": reliability.blind, "text": wording.accuracy_note(study)}
+    head |= {"llm": record(reliability.llm)} if reliability.llm else {}
     if reliability.kappa is None:
         return head
     themes = [{"id": id, "name": name, **record(a)} for id, name, a in named(reliability)[1:]]

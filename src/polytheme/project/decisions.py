@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from polytheme.editing.correct import Check, Mention
+from polytheme.model.codeframe import LlmWork
 from polytheme.model.taught import BLIND, EXAMPLE
 from polytheme.plurals import plural
 from polytheme.reading.codebook import LISTS, Entry
@@ -40,6 +41,7 @@ class Decisions:
     mentions: Sequence[Mention] = ()
     base_id: int = 0  # the last id of the basis that they were made on
     last_id: int = 0  # the parts of a split are numbered from here
+    llm: LlmWork | None = None  # if they are a language model's
 
     def __bool__(self) -> bool:
         return bool(self.edits or self.checks or self.mentions)
@@ -71,6 +73,7 @@ class Decisions:
             [mention._replace(id=new(mention.id)) for mention in self.mentions],
             base_id,
             self.last_id - self.base_id + base_id,
+            self.llm,
         )
 
 
@@ -88,7 +91,7 @@ class Step:
 
     revision: int
     time: str  # in ISO form
-    source: str  # a file's name, "review page", "Python" or "run"
+    source: str  # a file's name, "review page", "Python", "language model" or "run"
     summary: Sequence[str]
     undone: bool = False
     decisions: Decisions = field(default=Decisions(), repr=False)
@@ -110,6 +113,7 @@ class Step:
             edits=[*map(_entry, stored["decisions"]["edits"])],
             checks=[*map(Check._make, made.checks)],
             mentions=[*map(Mention._make, made.mentions)],
+            llm=made.llm and LlmWork(*made.llm),
         )
         head = stored["time"], stored["source"], tuple(stored["summary"])
         return cls(revision, *head, False, decisions, stored["basis"] and Basis(**stored["basis"]))
@@ -122,6 +126,11 @@ def _entry(stored: Mapping[str, Any]) -> Entry:
 
 def summarise(decisions: Decisions, names: Mapping[int, str]) -> list[str]:
     """Say what decisions do, given the names that the themes had before."""
+    if decisions.llm:
+        themes = plural(sum(edit.action in ("keep", "add") for edit in decisions.edits), "theme")
+        done = [f"wrote a codeframe of {themes}"] * bool(decisions.edits)
+        done += [f"coded {plural(len(decisions.checks), 'answer')}"] * bool(decisions.checks)
+        return [f"{decisions.llm.title} {' and '.join(done)}"]
     names = {edit.id or 0: edit.name for edit in decisions.edits} | {**names}
     lines = [line for edit in decisions.edits for line in _edit_lines(edit, names)]
     checks = [check for check in decisions.checks if check.origin != EXAMPLE]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -84,24 +85,35 @@ class History:
     def undo(self, revision: int | None = None) -> Step:
         """Undo the latest step. If that is not the one of this `revision`, refuse."""
         with self.file.writing():
-            return self._mark(self.to_undo(), revision, "undo")
+            return self._undo([_expected(self.to_undo(), revision, "undo")])
 
     def redo(self, revision: int | None = None) -> Step:
-        """Bring back the step that was undone last."""
+        """Bring back what was undone last."""
+        query = """UPDATE steps SET undone = NULL WHERE question = ?1 AND undone =
+            (SELECT undone FROM steps WHERE question = ?1 AND revision = ?2)"""
         with self.file.writing():
-            return self._mark(self.to_redo(), revision, "redo")
+            step = _expected(self.to_redo(), revision, "redo")
+            self.file.rows(query, self.id, step.revision)
+            self.advance()
+        return replace(step, undone=False)
 
-    def _mark(self, step: Step | None, revision: int | None, verb: str) -> Step:
-        if step is None:
-            raise InputError(f"There is nothing to {verb}.")
-        if revision not in (None, step.revision):
-            raise InputError(f"The project was changed elsewhere. Look again before you {verb}.")
-        now, query = (
-            self.advance(),
+    def undo_llm(self) -> Step:
+        """Undo all that a language model decided, and return its last step. Other steps stay."""
+        with self.file.writing():
+            if not (steps := [step for step in self.in_force() if step.decisions.llm]):
+                raise InputError(
+                    "No work of a language model is in force, so there is none to undo."
+                )
+            return self._undo(steps)
+
+    def _undo(self, steps: Sequence[Step]) -> Step:
+        query, now = (
             "UPDATE steps SET undone = ? WHERE question = ? AND revision = ?",
+            self.advance(),
         )
-        self.file.rows(query, None if step.undone else now, self.id, step.revision)
-        return replace(step, undone=not step.undone)
+        for step in steps:
+            self.file.rows(query, now, self.id, step.revision)
+        return replace(steps[-1], undone=True)
 
     def get(self, kind: str, key: object = "") -> Any:
         """Return a record's value, or None if there is no such record."""
@@ -151,3 +163,11 @@ class History:
             f"{self.file.path} is damaged. Restore it from a backup, or move it away: the folder "
             "then carries on from the model beside it."
         )
+
+
+def _expected(step: Step | None, revision: int | None, verb: str) -> Step:
+    if step is None:
+        raise InputError(f"There is nothing to {verb}.")
+    if revision not in (None, step.revision):
+        raise InputError(f"The project was changed elsewhere. Look again before you {verb}.")
+    return step

@@ -13,6 +13,7 @@ from polytheme.encoding.encoder import EncoderChoice
 from polytheme.encoding.memory import active, remembering
 from polytheme.errors import InputError, check_count
 from polytheme.findings import Study
+from polytheme.llm.language_model import open_llm
 from polytheme.output.folder import CODEBOOK, Folder
 from polytheme.progress import Notice, Progress, log, silent
 from polytheme.project.breakdowns import Breakdowns
@@ -66,6 +67,10 @@ class Project:
     def find_themes(self, inputs: _Paths, **options: Any) -> list[Question]:
         """Do what `polytheme themes` does, with its options and `n_themes` for --themes."""
         run, reading = _read_options(inputs, options)
+        llm, model, sample = (
+            options.pop(name, None) for name in ("llm", "llm_model", "llm_sample")
+        )
+        run = run._replace(llm=open_llm(llm, model, sample, self.shelf.context.notice))
         return self._fit(find_themes, run, self._read(run, **reading), options)
 
     def cluster_documents(self, inputs: _Paths, **options: Any) -> list[Question]:

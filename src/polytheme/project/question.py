@@ -11,8 +11,10 @@ from polytheme.choices import MOST_THEMES
 from polytheme.editing.correct import Check, full_checks, read_mentions
 from polytheme.editing.regroup import check_free
 from polytheme.errors import InputError, check_count
+from polytheme.llm.language_model import LlmChoice, open_llm
 from polytheme.model.codeframe import Codeframe, ThemeKey, ThemeKeys, check_name
 from polytheme.model.taught import BLIND, EXAMPLE
+from polytheme.project.assisting import assist
 from polytheme.project.decisions import Decisions, Step
 from polytheme.project.ledger import Ledger
 from polytheme.project.taking import is_export, take_folder
@@ -131,6 +133,21 @@ class Question:
     def correct_sentiment(self, corrections: Mapping[str, Mapping[ThemeKey, str]]) -> Step:
         """Set how answers speak of their themes, as in `{text: {"Food": "negative"}}`."""
         return self._decide(lambda c: Decisions(mentions=read_mentions(c, corrections)))
+
+    def ask_llm(
+        self, llm: LlmChoice, llm_model: str | None = None, llm_sample: int | None = None
+    ) -> Step | None:
+        """Have a language model code a sample, and write the codeframe if no one has edited it."""
+        helper = open_llm(llm, llm_model, llm_sample, self.ledger.context.notice)
+        with self.ledger.context.working():
+            return assist(self.ledger, helper) if helper else None
+
+    def undo_llm(self) -> Step:
+        """Take back all that a language model decided. Later edits stay, if their themes do."""
+        with self.ledger.context.working():
+            step = self.ledger.history.undo_llm()
+            self.ledger.keep_state()  # this names any later edit that no longer fits
+            return step
 
     def take_edits(self, codebook: _Path | None = None, corrections: _Path | None = None) -> None:
         """Take what was changed in its exported files, and then any other codebook or table."""

@@ -10,6 +10,7 @@ from polytheme.editing.revise import revise
 from polytheme.fitting.held_rows import HeldRows
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.steps import with_parts
+from polytheme.plurals import plural
 from polytheme.project.decisions import Decisions, Step
 from polytheme.reading.codebook import Entry
 
@@ -67,6 +68,11 @@ def applied(state: State, decisions: Decisions, held: HeldRows) -> tuple[State, 
     codeframe = teach(state.codeframe, decisions.checks, columns, held.rows.distinct)
     if decisions.mentions:
         codeframe = set_sentiments(codeframe, decisions.mentions, columns)
+    if lost := sum(not columns.keys() >= {*check.given} for check in decisions.checks):
+        unused.append(
+            f"A theme that was given to {plural(lost, 'checked answer')} no longer exists."
+        )
+    codeframe = codeframe.with_llm(decisions.llm) if decisions.llm else codeframe
     return State(codeframe, state.known), unused
 
 
@@ -96,7 +102,9 @@ def _usable(edits: Sequence[Entry], state: State, unused: list[str]) -> Iterator
 
 def in_batches(steps: Sequence[Step], base_id: int) -> Iterator[tuple[Step, Decisions]]:
     """Yield decisions to apply at once, with their last step. A run of checks is learnt as one."""
-    for _, group in groupby(steps, lambda s: bool(s.basis or s.decisions.edits) and s.revision):
+    for _, group in groupby(
+        steps, lambda s: bool(s.basis or s.decisions.edits or s.decisions.llm) and s.revision
+    ):
         batch = [*group]
         made = [step.decisions.on_basis(base_id) for step in batch]
         checks = [check for decisions in made for check in decisions.checks]

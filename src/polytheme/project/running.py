@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from polytheme.editing.matching import model_beside
 from polytheme.errors import InputError
+from polytheme.llm.language_model import LanguageModel
 from polytheme.model.corrected import text_key
 from polytheme.output.folder import REPORT, Folder
 from polytheme.plurals import plural
+from polytheme.project.assisting import assist
 from polytheme.project.breakdowns import Breakdowns
 from polytheme.project.decisions import Decisions
 from polytheme.project.exported import usual_stamp
@@ -40,6 +42,7 @@ class Run(NamedTuple):
     corrections: Path | None = None
     check: int | None = None
     afresh: bool = False
+    llm: LanguageModel | None = None
 
 
 def run_questions(shelf: Shelf, given: Input, tasks: Mapping[int, Task], run: Run) -> list[Ledger]:
@@ -179,6 +182,8 @@ def _run_one(
         take_codebook(ledger, task.codebook, outside=True)
     if task.corrections:
         take_table(ledger, task.corrections, outside=True)
+    if run.llm:
+        assist(ledger, run.llm)
     codeframe = ledger.result().codeframe
     if run.check:
         ledger.describe(about._replace(to_check=len(checked_keys(codeframe.checks)) + run.check))

@@ -29,6 +29,7 @@ class Desk:
 
     def __init__(self, folder: Path, encoder: EncoderChoice = None) -> None:
         self.version, self.busy = 0, ""  # any change raises the version
+        self.llm: dict[str, str] | None = None  # where it is, and what it is doing
         self.notices: list[tuple[int, str]] = []
         self.views: dict[int, View] = {}
         self.accuracies: dict[int, Accuracy] = {}
@@ -36,10 +37,9 @@ class Desk:
         self._changed, self._watched = threading.Condition(), list[int]()
         self._jobs = SimpleQueue[Callable[[], None] | None]()
         self.project = Project(
-            folder, encoder=encoder, progress=self._progress, notice=self._notice, in_memory=True
+            folder, encoder=encoder, progress=self._progress, notice=self.notice, in_memory=True
         )
         self._worker = threading.Thread(target=self._work, daemon=True)
-        self._worker.start()
 
     def questions(self) -> dict[int, Question]:
         """Return the project's questions by their ids."""
@@ -78,7 +78,8 @@ class Desk:
 
         def work() -> None:
             try:
-                value = job()
+                with self.project.shelf.context.working():
+                    value = job()
                 self._refresh([id] if id else [])
                 done.set_result(value)
             except Exception as error:
@@ -86,6 +87,10 @@ class Desk:
 
         self._jobs.put(work)
         return done.result()
+
+    def open(self) -> None:
+        """Start the worker."""
+        self._worker.start()
 
     def close(self) -> None:
         """Let the worker finish its jobs, and stop it."""
@@ -102,7 +107,7 @@ class Desk:
                 self._refresh(self._watched)
                 self._refresh(self._watched, self._measure)
             if self.busy:
-                self._publish(busy="")
+                self.publish(busy="")
 
     def _refresh(self, ids: Sequence[int], renew: Callable[[int, int], None] | None = None) -> None:
         for id in ids:
@@ -116,20 +121,20 @@ class Desk:
             except Exception as error:  # the worker must outlive any fault, and the page shows it
                 failure = revision, str(error) if isinstance(error, PolythemeError) else repr(error)
                 if self.failures.get(id) != failure:
-                    self._publish(failures=self.failures | {id: failure})
+                    self.publish(failures=self.failures | {id: failure})
 
     def _renew(self, id: int, revision: int) -> None:
         before, question = self.views.get(id), self.question(id)
         if before and before.revision == revision and id not in self.failures:
             return
-        self._publish(busy="Updating the coding" if before else "Reading the answers")
+        self.publish(busy="Updating the coding" if before else "Reading the answers")
         if before is None:
             try:
                 question.take_edits()
             except InputError as error:  # a slip in a spreadsheet must not keep the page shut
-                self._notice(str(error))
+                self.notice(str(error))
         failures = {other: failure for other, failure in self.failures.items() if other != id}
-        self._publish(
+        self.publish(
             views=self.views | {id: take_view(question, before)}, failures=failures, busy=""
         )
 
@@ -144,20 +149,22 @@ class Desk:
             if not self._jobs.empty() and not (overdue and history.revision != view.revision):
                 raise _Interrupted
 
-        self._publish(accuracies=self.accuracies | {id: measure_accuracy(view, give_way)})
+        self.publish(accuracies=self.accuracies | {id: measure_accuracy(view, give_way)})
 
     def retry(self, id: int) -> None:
         """Try again to renew a view that failed."""
-        self._publish(failures={other: its for other, its in self.failures.items() if other != id})
+        self.publish(failures={other: its for other, its in self.failures.items() if other != id})
         self.watch(id)
 
     def _progress(self, stage: str, done: int, total: int) -> None:
-        self._publish(busy=f"{stage} {done / total:.0%}" if total > 2 else stage)
+        self.publish(busy=f"{stage} {done / total:.0%}" if total > 2 else stage)
 
-    def _notice(self, line: str) -> None:
-        self._publish(notices=[*self.notices, (self.version + 1, line)][-_MOST_NOTICES:])
+    def notice(self, line: str) -> None:
+        """Show a line in every open page."""
+        self.publish(notices=[*self.notices, (self.version + 1, line)][-_MOST_NOTICES:])
 
-    def _publish(self, **values: object) -> None:
+    def publish(self, **values: object) -> None:
+        """Set some attributes, and wake the requests that wait for a change."""
         with self._changed:
             vars(self).update(values)
             self.version += 1

@@ -33,7 +33,8 @@ def overview(desk: Desk, id: int | None) -> Record:
         "question": id,
         "failure": desk.failures.get(id, (0, None))[1],
         "revision": ledger.history.revision,
-        "behind": ledger.is_behind,
+        "llm": desk.llm,
+        "hasLlmWork": any(step.decisions.llm for step in ledger.history.in_force()),
         "undo": step_record(ledger.history.to_undo()),
         "redo": step_record(ledger.history.to_redo()),
         "coding": view and _coding(view),
@@ -86,6 +87,7 @@ def _accuracy(accuracy: Accuracy) -> Record:
     return figures(found) | {
         "revision": accuracy.revision,
         "blind": found.blind,
+        "llm": found.llm and figures(found.llm),
         "advice": _advice(found.checked, accuracy.gain),
         "themes": {id: figures(theme) for id, theme in found.themes.items()},
     }

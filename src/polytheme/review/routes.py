@@ -16,17 +16,18 @@ from polytheme.output.folder import CODEBOOK, CODED, REPORT, WORKBOOK
 from polytheme.project.decisions import Decisions
 from polytheme.result.waves import new_themes
 from polytheme.review import browsing
+from polytheme.review.assistant import Assistant
 from polytheme.review.desk import Desk
 from polytheme.review.overview import Record, overview, step_record
 from polytheme.review.view import SOURCE, View
 
 T = TypeVar("T")
-_EDITS = ("rename", "merge", "drop", "group", "split", "add", "define", "undo", "redo")
+_EDITS = ("rename", "merge", "drop", "group", "split", "add", "define", "undo", "redo", "undo_llm")
 _FILES = (REPORT, WORKBOOK, CODED, CODEBOOK, MODEL_FILE)
 _WAIT_SECONDS, _MOST_STEPS, _MOST_PROPOSALS = 3, 300, 8
 
 
-def routes(desk: Desk) -> Blueprint:
+def routes(desk: Desk, assistant: Assistant) -> Blueprint:
     """Return the routes of one project."""
     api = Blueprint("api", __name__)
 
@@ -55,11 +56,22 @@ def routes(desk: Desk) -> Blueprint:
 
     @api.get("/<int:id>/proposals")
     def proposals(id: int) -> Record:
-        def propose() -> list[Record]:
-            with desk.view(id).ledger.context.working():
-                return [*map(vars, new_themes(desk.view(id).result)[:_MOST_PROPOSALS])]
+        themes = desk.run(None, partial(new_themes, desk.view(id).result))
+        return {"themes": [*map(vars, themes[:_MOST_PROPOSALS])]}
 
-        return {"themes": desk.run(None, propose)}
+    @api.get("/<int:id>/llm")
+    def llm_plan(id: int) -> Record:
+        plan = assistant.assignment(id).plan
+        return {
+            "announcement": plan.announcement,
+            "writes": bool(plan.prompts),
+            "codes": len(plan.answers),
+        }
+
+    @api.post("/<int:id>/llm")
+    def llm_start(id: int) -> Record:
+        assistant.start(id, _sent("announcement", str))
+        return {}
 
     @api.get("/<int:id>/history")
     def history(id: int) -> Record:
@@ -126,18 +138,16 @@ def _numbers(name: str) -> list[int]:
 
 def _call(desk: Desk, id: int, name: str, numbering: str, arguments: dict[str, Any]) -> Any:
     question = desk.question(id)
-    with question.ledger.context.working():
-        if name not in ("undo", "redo"):
-            question.ledger.check_numbering(numbering)
-        if name == "add":  # the page has only the start of a long answer, and sends its row
-            rows, texts = arguments.pop("rows", []), desk.view(id).result.texts
-            arguments["answers"] = [text for row, text in enumerate(texts) if row in rows]
-        method = getattr(question, name)
-        try:
-            signature(method).bind(**arguments)
-        except TypeError as error:
-            raise BadRequest(str(error)) from error
-        return method(**arguments)
+    if name not in ("undo", "redo"):
+        question.ledger.check_numbering(numbering)
+    if name == "add":  # the page has only the start of a long answer, and sends its row
+        rows, texts = arguments.pop("rows", []), desk.view(id).result.texts
+        arguments["answers"] = [text for row, text in enumerate(texts) if row in rows]
+    try:
+        call = signature(method := getattr(question, name)).bind(**arguments)
+    except TypeError as error:
+        raise BadRequest(str(error)) from error
+    return method(*call.args, **call.kwargs)
 
 
 def _row(view: View, name: str) -> int:

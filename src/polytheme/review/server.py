@@ -14,6 +14,7 @@ from werkzeug.exceptions import Forbidden, HTTPException
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import InputError, PolythemeError
 from polytheme.output.pages.render import COLOURS, TEMPLATES, asset
+from polytheme.review.assistant import Assistant
 from polytheme.review.desk import Desk
 from polytheme.review.routes import routes
 
@@ -25,7 +26,11 @@ _MOST_BYTES = 2**24
 class Server:
     """Listens on loopback. Every request needs the secret of `address`."""
 
-    def __init__(self, folder: Path, port: int = 0, encoder: EncoderChoice = None) -> None:
+    def __init__(
+        self, folder: Path, port: int = 0, encoder: EncoderChoice = None, **llm: Any
+    ) -> None:
+        self.desk = Desk(folder, encoder)
+        assistant = Assistant(self.desk, **llm)
         self._secret, self._ticket = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
         self._style = asset(f"{TEMPLATES}/base.css", "review/page/review.css")
         shared = (f"{TEMPLATES}/{name}.js" for name in ("search", "marks"))
@@ -41,11 +46,11 @@ class Server:
             raise InputError(
                 f"Cannot listen on port {port}: {error.strerror}. Choose another --port, or none."
             ) from error
-        self._port, self.desk = self._server.effective_port, Desk(folder, encoder)
+        self._port = self._server.effective_port
         app.before_request(self._guard)
         app.after_request(self._add_headers)
         app.add_url_rule("/", "page", self._page)
-        app.register_blueprint(routes(self.desk), url_prefix="/api")
+        app.register_blueprint(routes(self.desk, assistant), url_prefix="/api")
         app.register_error_handler(PolythemeError, lambda error: ({"error": str(error)}, 409))
         app.register_error_handler(HTTPException, lambda e: ({"error": e.description}, e.code))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -64,6 +69,7 @@ class Server:
         """Serve until Ctrl-C, and then let the worker finish."""
         # By default a busy thread keeps the others waiting for 5 ms at each of a request's steps.
         sys.setswitchinterval(0.0005)
+        self.desk.open()
         self._server.run()
         self.desk.close()
 

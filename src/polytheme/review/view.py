@@ -11,6 +11,7 @@ from polytheme.findings import study
 from polytheme.findings.audits import audit_checks
 from polytheme.findings.reliability import Reliability, gain_from_doubling
 from polytheme.model.corrected import text_key
+from polytheme.model.taught import BY_A_PERSON
 from polytheme.progress import Progress
 from polytheme.project.ledger import Ledger
 from polytheme.project.question import Question
@@ -36,7 +37,8 @@ class View(NamedTuple):
         steps = (
             s for s in self.ledger.history.steps() if s.revision > self.revision and not s.undone
         )
-        return {text_key(check.text) for step in steps for check in step.decisions.checks}
+        checks = (check for step in steps for check in step.decisions.checks)
+        return {text_key(check.text) for check in checks if check.origin in BY_A_PERSON}
 
 
 class Accuracy(NamedTuple):

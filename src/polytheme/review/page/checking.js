@@ -186,6 +186,7 @@ function drawAccuracy() {
       make("p", { className: "soft" }, "Kappa is the agreement with you on answers that the model did not learn from: 0 is chance, and 1 is perfect."),
     ],
     accuracy && make("p", { id: "advice" }, accuracy.advice),
+    accuracy?.llm && make("p", { className: "soft" }, `Agreement with the language model is kappa ${twoPlaces(accuracy.llm.kappa)}. That is no measure of accuracy.`),
     rows && make("table", { ariaLabel: "Accuracy of each theme" }, make("thead", {}, make("tr", {}, headings)), make("tbody", {}, rows)),
   );
 }

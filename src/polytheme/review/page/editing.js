@@ -13,7 +13,7 @@ function edit(name, values) {
     showTrouble(null);
     if (reply.state.question !== state.question) return [];
     takeState(reply.state);
-    const verb = { undo: "Undone", redo: "Redone" }[name] ?? "Saved";
+    const verb = { undo: "Undone", undo_llm: "Undone", redo: "Redone" }[name] ?? "Saved";
     const moved = state.coding?.moved ? ` The themes of ${answerCount(state.coding.moved)} changed.` : "";
     say(`${verb}: ${reply.step.summary.join(". ")}.${moved}`);
     return state.coding?.themes.filter(({ id }) => !known.has(id));
@@ -127,6 +127,24 @@ function add(suggested = "", examples = [], words = "", rows = []) {
     if (added) openTheme(added.id);
   });
 }
+
+// Nothing is sent until the user has read what would be, and to where.
+const offerLlm = showingErrors(async () => {
+  const plan = state.llm && !state.llm.busy && (await ask("llm"));
+  const codes = plan?.codes > 0 && `code ${answerCount(plan.codes)}`;
+  const work = [plan?.writes && "rewrite the draft codeframe", codes].filter(Boolean).join(" and ");
+  const idle = state.llm ? (state.llm.busy ? "It is at work." : "It has nothing left to do.") : "To ask one, run the command with --llm.";
+  const undo = showingErrors(async () => {
+    dialog.close();
+    await edit("undo_llm", {});
+  });
+  const content = [
+    make("p", {}, work ? `It will ${work}. Your own decisions overrule it, and its checks never count as yours.` : idle),
+    work && make("p", {}, make("b", {}, plan.announcement)),
+    state.hasLlmWork && make("p", {}, button("Undo all its work", undo)),
+  ];
+  openDialog("Language model", content, "Send", work && (() => ask("llm", { announcement: plan.announcement })));
+});
 
 const EXPORTS = {
   "report.html": "the report, to send on",

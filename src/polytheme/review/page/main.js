@@ -67,8 +67,9 @@ function drawHeader() {
   }
   // They are not truly disabled, since that would throw the keyboard's focus away.
   for (const step of ["undo", "redo"]) Object.assign(byId(step), { ariaDisabled: String(!state[step]), title: state[step]?.summary.join(". ") ?? "" });
-  byId("busy").hidden = !state.busy || !state.coding;
-  byId("busy").textContent = state.busy;
+  byId("llm").hidden = !state.llm && !state.hasLlmWork;
+  byId("busy").textContent = state.llm?.busy || state.busy;
+  byId("busy").hidden = !byId("busy").textContent || !state.coding;
 }
 
 function drawNotices() {
@@ -76,8 +77,8 @@ function drawNotices() {
   if (!fresh.length) return;
   noticesSeen = fresh.at(-1)[0];
   sessionStorage.setItem("notices", noticesSeen);
-  // The export's own dialog says what was written.
-  const lines = fresh.map(([, line]) => line).filter((line) => !/^(Wrote|Since the last export)/.test(line));
+  // The dialogs have already said what was written, and what is sent.
+  const lines = fresh.map(([, line]) => line).filter((line) => !/^(Wrote|Since the last export|Sending up to)/.test(line));
   const banner = make("div", { className: "banner" }, make("div", {}, lines.map((line) => make("p", {}, line))), button("Dismiss", () => {
     banner.remove();
     focusView();
@@ -132,6 +133,7 @@ document.addEventListener("keydown", (event) => {
 });
 byId("undo").onclick = () => stepBack("undo");
 byId("redo").onclick = () => stepBack("redo");
+byId("llm").onclick = offerLlm;
 byId("export").onclick = exportFiles;
 byId("question").onchange = () => go({ question: byId("question").value, theme: "", search: "", queue: "", picked: "" });
 addEventListener("popstate", arrive);
