@@ -15,8 +15,12 @@ from sets import FEEDBACK, encoding_once, heading, labelled, parser, records, ro
 
 import polytheme as pt
 from polytheme.editing.revise import revise
+from polytheme.findings import study
+from polytheme.findings.audits import audit_checks
+from polytheme.findings.reliability import gain_from_doubling
 from polytheme.fitting.held_rows import HeldRows
 from polytheme.reading.codebook import Entry
+from polytheme.review.overview import WORTHWHILE
 
 SIZES = [0, 10, 30, 100, 300, 1000]
 AUDITED = 200
@@ -64,6 +68,26 @@ def calibration(result: pt.Result, rest: np.ndarray, gold: np.ndarray) -> np.nda
     return np.array([np.histogram(given, bands, weights=w)[0] for w in (None, gold[rest].ravel())])
 
 
+def advice(data: Path) -> None:
+    """Compare the review page's word on whether more checks help with what twice as many add."""
+    added: dict[bool, list[float]] = {True: [], False: []}
+    for name in FEEDBACK:
+        texts, codes = labelled(data, name, shuffled=True)
+        names, gold = table_of(codes)
+        with encoding_once():
+            draft = pt.find_themes(texts, codebook=names, only_codes=True)
+            for size in (100, 200, 400):
+                now, (later, rest) = checked(draft, codes, size)[0], checked(draft, codes, 2 * size)
+                found = audit_checks(now)
+                gain = gain_from_doubling(now, found, study(now, question="", audit=found).themes)
+                before, after = (kappa(marks(r, names)[rest], gold[rest]) for r in (now, later))
+                added[gain >= WORTHWHILE].append(after - before)
+    heading("the page says", "cases", "kappa that twice the checks add", "cases with 0.02 or more")
+    for helps, gains in added.items():
+        words = "more checking still helps" if helps else "more will mostly narrow the interval"
+        row(words, len(gains), float(np.mean(gains)), sum(gain >= WORTHWHILE for gain in gains))
+
+
 def speed(data: Path) -> None:
     rows = [r for name in ("hotels", "coursera") for r in records(data, f"multi_oats_{name}")]
     texts = [r["text"] for r in rows[:10_000]]
@@ -84,9 +108,10 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--others", action="store_true", help="use other sets and languages")
     options.add_argument("--speed", action="store_true", help="time the learner instead")
+    options.add_argument("--advice", action="store_true", help="test the page's advice instead")
     args = options.parse_args()
-    if args.speed:
-        speed(args.data)
+    if args.speed or args.advice:
+        (speed if args.speed else advice)(args.data)
         return
     curves, discovered, audits, bands = [], [], {}, 0
     heading("checked, from the names", *map(str, SIZES))

@@ -129,7 +129,8 @@ def test_the_examples_in_the_docs_run(page):
     for language, code in blocks:
         if language == "python":
             exec(code, names)
-        for line in re.findall(r"^polytheme (.*)", code, re.MULTILINE):
+        # The tests of the review page run its command, which serves until it is stopped.
+        for line in re.findall(r"^polytheme (?!review)(.*)", code, re.MULTILINE):
             assert run(*shlex.split(line, comments=True)).output
 
 

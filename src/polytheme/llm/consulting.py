@@ -75,7 +75,9 @@ def _codeframe_prompts(result: CodedRows, size: int | str) -> tuple[list[Prompt]
     for count, quotes, answers in _FORMS:
         kept = sorted(drafts[:count], key=lambda theme: theme.id)
         listed = [replace(t, name=mask(t.name), examples=t.examples[:quotes]) for t in kept]
-        prompts.append(codeframe_prompt(listed, shown[:answers], result.answers, size))
+        prompts.append(
+            codeframe_prompt(listed, shown[:answers], result.answers, size, result.has_sentiment)
+        )
     return prompts, shown
 
 

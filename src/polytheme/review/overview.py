@@ -13,7 +13,7 @@ from polytheme.review.desk import Desk
 from polytheme.review.view import Accuracy, View
 
 Record = dict[str, Any]
-_ENOUGH, _WORTHWHILE = 100, 0.02  # with fewer checks, the gain in kappa is mostly noise
+_ENOUGH, WORTHWHILE = 100, 0.02  # with fewer checks, the gain in kappa is mostly noise
 
 
 def overview(desk: Desk, id: int | None) -> Record:
@@ -101,7 +101,7 @@ def _advice(checked: int, gain: float | None) -> str:
         return "Accuracy can be measured once some of the checked answers have a theme."
     if checked < _ENOUGH:
         return f"Keep going. It takes about {_ENOUGH} checks to tell whether more still help."
-    if gain >= _WORTHWHILE:
+    if gain >= WORTHWHILE:
         return f"More checking still helps: with half of your checks, kappa is {gain:.2f} lower."
     return (
         "Half of your checks give about the same kappa, so more will mostly narrow its interval. "
