@@ -84,7 +84,7 @@ def advice(data: Path) -> None:
                 added[gain >= WORTHWHILE].append(after - before)
     heading("the page says", "cases", "kappa that twice the checks add", "cases with 0.02 or more")
     for helps, gains in added.items():
-        words = "more checking still helps" if helps else "more will mostly narrow the interval"
+        words = "more checking still helps" if helps else "more checking now helps less"
         row(words, len(gains), float(np.mean(gains)), sum(gain >= WORTHWHILE for gain in gains))
 
 

@@ -13,14 +13,12 @@ import re
 from pathlib import Path
 
 import numpy as np
-from sets import FEEDBACK, SEVERAL, encoding_once, heading, labelled, parser, row
+from sets import GROUPS, encoding_once, heading, labelled, parser, row
 
 import polytheme as pt
 from polytheme.metrics import kappa
 
 SIZES = [0, 200, 900]
-# Nothing was chosen on these.
-OTHERS = [*SEVERAL, "single_banking77"]
 
 
 class Replay:
@@ -63,7 +61,7 @@ def main() -> None:
     data = parser(__doc__).parse_args().data
     logging.getLogger("polytheme").setLevel(logging.ERROR)
     columns = ["without", "its codeframe", *(f"and {size} coded" for size in SIZES[1:])]
-    for names in (FEEDBACK, OTHERS):
+    for names in GROUPS.values():
         heading("set", *columns, "rows not sent: without", "with", "requests", "1,000 characters")
         table = [measure(data, name) for name in names]
         for name, figures in zip(

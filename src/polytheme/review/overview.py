@@ -104,6 +104,6 @@ def _advice(checked: int, gain: float | None) -> str:
     if gain >= WORTHWHILE:
         return f"More checking still helps: with half of your checks, kappa is {gain:.2f} lower."
     return (
-        "Half of your checks give about the same kappa, so more will mostly narrow its interval. "
-        "Editing the weakest themes may do more."
+        "More checking now helps less: half of your checks give about the same kappa. Editing the "
+        "weakest themes may do more."
     )
