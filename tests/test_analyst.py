@@ -211,6 +211,8 @@ def test_a_coded_table_from_before_a_merge_is_not_read_as_corrections(first):
     merged = run_json(*FIT)
     assert run_json(*FIT, "--corrections", "old.csv") == merged
     write_csv("bare.csv", [row[:-1] for row in read_csv("old.csv")])
+    assert run_json(*FIT, "--corrections", "bare.csv") == merged
+    write_csv("bare.csv", [row[1:4:2] for row in read_csv("old.csv")])
     assert "the model lacks" in run(*FIT, "--corrections", "bare.csv", status=2).stderr
     assert "Cannot read" in run(*FIT, "--corrections", "missing.csv", status=2).stderr
 

@@ -243,3 +243,49 @@ def test_a_copy_of_the_codebook_can_be_passed_again_and_edited_further(first):
     edit_codebook("mine", {"": None, 2: {"name": "Two"}})
     names = counts(run_json(*passed)).keys()
     assert {"Later", "Two"} <= names and "Pool" not in names
+
+
+def test_old_files_whose_refs_were_deleted_revert_nothing(first):
+    shutil.copytree("out", "open")
+    set_cells("out/coded.csv", {(PARKING, "Wifi"): 1})
+    edit_codebook("out", {id_of(first, "Wifi"): {"name": "Internet"}}, [{"name": "Pool"}])
+    run(*FIT)
+    set_cells("open/coded.csv", {(0, "Beds"): 1})
+    edit_codebook("open", {1: {"name": "People"}})
+    for name in ("coded.csv", "codebook.csv"):
+        write_csv(f"out/{name}", [row[:-1] for row in read_csv(f"open/{name}")])
+    output = run_json(*FIT)
+    assert themes_of(output, PARKING) == {"Parking", "Internet"} and checked() == [0, PARKING]
+    assert {"People", "Pool"} <= counts(output).keys()
+
+
+def test_an_old_codebook_cannot_drop_a_merger_take_a_name_or_overwrite_a_new_theme(first):
+    wifi, noise, beds = (id_of(first, name) for name in ("Wifi", "Noise", "Beds"))
+    shutil.copytree("out", "open")
+    changes = {noise: {"action": "merge into Wifi"}, 1: {"name": "Service"}}
+    edit_codebook("out", changes, [{"id": 10, "name": "Price"}])
+    before = counts(run_json(*FIT))
+    changes = {wifi: None, noise: {"name": "Sound"}, beds: {"name": "Service"}}
+    edit_codebook("open", changes, [{"id": 10, "name": "Pool"}])
+    shutil.copy("open/codebook.csv", "out")
+    done = run(*FIT, "--json")
+    assert [*counts(json.loads(done.stdout))] == [*before, "Pool"] and "Renamed" not in done.stderr
+    for words in ("'Wifi' was not dropped", "'Noise' was not used", "'Beds' was not renamed"):
+        assert words in done.stderr
+
+
+def test_changes_that_have_no_effect_are_named(first):
+    set_cells("out/coded.csv", {(0, "checked"): "not yet", (PARKING, "Parking (sentiment)"): ""})
+    write_csv(
+        "out/coded.csv",
+        [[str(n % 2) if n else "VIP", *row] for n, row in enumerate(read_csv("out/coded.csv"))],
+    )
+    errors = run(*FIT).stderr
+    assert checked() == [] and "row 2 is no mark" in errors and "cleared in row 4" in errors
+    assert "the column 'VIP' was not used" in errors
+
+
+def test_a_new_column_in_the_list_to_check_is_a_theme_too(first):
+    run(*FIT, "--check", 5)
+    set_cells("out/check.csv", {(0, "Cost"): 1})
+    assert counts(run_json(*FIT))["Cost"] >= 1

@@ -165,3 +165,46 @@ def test_a_project_that_is_damaged_or_newer_is_refused_and_the_folder_can_carry_
     set_cells("out/coded.csv", {(0, "Beds"): 1})
     output = run_json(*FIT)
     assert themes_of(output, PARKING) == CORRECTED and "Beds" in themes_of(output, 0)
+
+
+def test_a_wave_that_was_set_aside_comes_back_with_its_edits(edited):
+    run(*NEXT)
+    edit_codebook("two", {1: {"name": "People"}})
+    run("apply", "out", "examples/hotel.csv", "--out", "two")
+    done = run(*NEXT, "--json")
+    assert "People" in counts(json.loads(done.stdout)) and "not used" not in done.stderr
+
+
+def test_edits_of_two_waves_to_one_theme_add_up_and_a_clash_of_names_merges_nothing(edited):
+    run(*NEXT)
+    edit_codebook("two", {1: {"name": "Service"}, 2: {"always": "eggs"}})
+    run(*NEXT)
+    edit_codebook("out", {3: {"name": "Service"}, 2: {"always": "toast"}})
+    assert "was not renamed" in run(*NEXT).stderr
+    rows = read_csv("two/codebook.csv")[1:]
+    assert len(rows) == len(edited["themes"]) and rows[1][8] == "eggs | toast"
+
+
+def test_a_code_that_keeps_its_examples_under_a_new_name_keeps_its_checks():
+    own = *FIT, "--codebook", "codes.csv", "--only-codes"
+    codes = [["name", "examples"], ["Wifi", "No signal"], ["Parking", "No space"], ["Beds", ""]]
+    write_csv("codes.csv", codes)
+    run(*own)
+    set_cells("out/coded.csv", {(PARKING, "Wifi"): 1, (PARKING, "Beds"): 1})
+    write_csv("codes.csv", [codes[0], ["Internet", "No signal"], codes[2], ["Sleep", ""]])
+    done = run(*own, "--json")
+    assert themes_of(json.loads(done.stdout), PARKING) == {"Parking", "Internet"}
+    assert "'Beds' goes from 1 checked answer too" in done.stderr
+
+
+def test_a_table_from_before_an_earlier_releases_corrections_does_not_take_them_back():
+    shutil.copytree(FIXTURES / "folder-0.2.0", "out")
+    fit = "themes", FIXTURES / "folder-0.2.0.csv", "--out", "out"
+    header, *rows = read_csv("out/coded.csv")
+    rows[PARKING][3:5] = "parking", "0"
+    write_csv("open.csv", [header, *rows])
+    run(*fit)
+    set_cells("open.csv", {(0, "staff"): 1})
+    shutil.copy("open.csv", "out/coded.csv")
+    output = run_json(*fit)
+    assert "Renamed earlier" in themes_of(output, PARKING) and "staff" in themes_of(output, 0)

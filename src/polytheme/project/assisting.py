@@ -62,9 +62,8 @@ def accept(ledger: Ledger, assignment: Assignment, advice: Advice) -> Step | Non
             "You have worked on the draft meanwhile, so the language model's codeframe was not "
             "used. Ask it again to have it code to yours."
         )
-    if not (decisions := Decisions(advice.edits, advice.checks, llm=advice.work)):
-        ledger.context.notice("The language model has nothing left to do.")
-        return None
-    step = ledger.decide(decisions, "language model")
-    ledger.context.notice(f"{step.summary[0]}.")
+    step = ledger.decide(Decisions(advice.edits, advice.checks, llm=advice.work), "language model")
+    ledger.context.notice(
+        f"{step.summary[0]}." if step else "The language model has nothing to do."
+    )
     return step

@@ -17,16 +17,22 @@ _KEEP, _DROP = ["keep", None], ["drop", None]
 
 
 def as_rows(entries: Sequence[Entry], before: Rows) -> Rows:
-    """Return a codebook with one row for each theme. Rows without ids are known by their names."""
+    """Return a codebook with one row for each theme, under the keys that they had `before`.
+
+    A new row is known by its name, since two copies of a codebook can give one id to two themes.
+    """
     joined(entries)  # it refuses a merge that leads nowhere
-    listed = {str(entry.id) for entry in entries}
-    keys = {fold(row["name"]): key for key, row in before.items() if key not in listed}
-    stay = [entry for entry in entries if entry.action in ("keep", "split")]
-    keys |= {fold(entry.name): str(entry.id) for entry in reversed(stay) if entry.id is not None}
+    # The key of each row that is known by its id, and then of each name.
+    by_id = {row.get("id", key): key for key, row in before.items()}
+    by_id = by_id if before else {str(e.id): str(e.id) for e in entries if e.id is not None}
+    claimed = {by_id.get(str(entry.id)) for entry in entries}
+    free = {key: row for key, row in before.items() if key not in claimed}
+    keys = _renamed(entries, free) | {fold(row["name"]): key for key, row in free.items()}
+    stay = [e for e in reversed(entries) if e.action in ("keep", "split") and str(e.id) in by_id]
+    keys |= {fold(entry.name): by_id[str(entry.id)] for entry in stay}
 
     def key_of(entry: Entry) -> str:
-        by_name = keys.get(fold(entry.name), f"+{fold(entry.name)}")
-        return by_name if entry.id is None else str(entry.id)
+        return by_id.get(str(entry.id)) or keys.get(fold(entry.name), f"+{fold(entry.name)}")
 
     targets: dict[object, str] = {fold(entry.name): key_of(entry) for entry in reversed(entries)}
     targets |= {entry.id: key_of(entry) for entry in entries}
@@ -44,7 +50,23 @@ def as_rows(entries: Sequence[Entry], before: Rows) -> Rows:
             for role, value in cells.items()
             if value is not None
         }
+        rows[key] |= {"id": str(entry.id)} if entry.id and key != str(entry.id) else {}
     return rows
+
+
+def _renamed(entries: Sequence[Entry], free: Rows) -> dict[str, str]:
+    """Return the keys of rows that have gone, by the new name that has their very examples."""
+    names = {fold(entry.name) for entry in entries}
+    gone = {key: row for key, row in free.items() if fold(row["name"]) not in names}
+    keys = {
+        (tuple(r.get("examples", ())), r.get("description", "")): key for key, r in gone.items()
+    }
+    keys.pop(((), ""), None)
+    signs = {
+        fold(e.name): (list_items("examples", e.examples or ()), e.description or "")
+        for e in entries
+    }
+    return {name: keys.pop(sign) for name, sign in signs.items() if sign in keys}
 
 
 def codebook_changes(before: Rows, after: Rows) -> Rows:
@@ -58,7 +80,9 @@ def codebook_changes(before: Rows, after: Rows) -> Rows:
                     f"{role} {item}": False for item in old.get(role, ()) if item not in value
                 }
                 cells |= {f"{role} {item}": True for item in value if item not in old.get(role, ())}
-            elif value != old.get(role, "") and (role != "action" or value != _KEEP):
+            elif (
+                role != "id" and value != old.get(role, "") and (role != "action" or value != _KEEP)
+            ):
                 cells[role] = value
         changes[key] = {"action": _DROP} if cells.get("action") == _DROP else cells
     gone = (key for key, row in before.items() if key not in after and row["action"] == _KEEP)
@@ -83,7 +107,9 @@ def as_edits(
         elif verb == "split":
             raise InputError(f"{rows[key]['name']!r} is new. Add it first, and then split it.")
         elif verb == "keep":
-            ids[key] = last_id = max(last_id + 1, int(key) if key.isdecimal() else 0)
+            ids[key] = last_id = max(
+                last_id + 1, int(rows[key].get("id", key if key.isdecimal() else 0))
+            )
             new.append(key)
     entries = {entry.id: entry for entry in as_entries(codeframe)}
     for key, cells in changes.items():

@@ -34,6 +34,7 @@ class Decisions:
     """Decisions that are made, and undone, together. Their themes are known by id.
 
     An edit is a codebook's row that holds only what changes, and a new theme's action is "add".
+    A drop's number is how many clusters its theme had, which tells whether it has grown since.
     """
 
     edits: Sequence[Entry] = ()
@@ -42,6 +43,7 @@ class Decisions:
     base_id: int = 0  # the last id of the basis that they were made on
     last_id: int = 0  # the parts of a split are numbered from here
     llm: LlmWork | None = None  # if they are a language model's
+    lists: Sequence[Mapping[str, Sequence[str]]] = ()  # for each edit, those that it replaced
 
     def __bool__(self) -> bool:
         return bool(self.edits or self.checks or self.mentions)
@@ -74,6 +76,7 @@ class Decisions:
             base_id,
             self.last_id - self.base_id + base_id,
             self.llm,
+            self.lists,
         )
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -20,6 +20,7 @@ from polytheme.project.stored_input import packed, unpacked
 from polytheme.result.coded_rows import CodedRows
 
 OLD = "old"  # the stamp of files that an earlier release wrote, which have none
+_MOST_TRIED = 8
 _REF = re.compile(r"(r\d{1,9}-[0-9a-f]{8})(?:-(\d{1,9}))?")
 
 
@@ -37,6 +38,7 @@ class Export:
     nets: Sequence[Sequence[int]]  # the themes of each net
     has_sentiment: bool
     codebook: Rows
+    sizes: Sequence[int]  # how many clusters each theme has
     # For each distinct answer: its `text_key`, its themes with their sentiment, and its mark.
     keys: Sequence[str]
     mentions: Sequence[Sequence[int]]  # a theme's id and a place in `LABELS`, in turns
@@ -62,6 +64,7 @@ class Export:
             nets=[net.themes for net in codeframe.nets],
             has_sentiment=result.has_sentiment,
             codebook=as_rows(as_entries(codeframe), {}),
+            sizes=[*map(len, codeframe.clusters)],
             keys=[*map(text_key, result.rows.distinct)],
             mentions=[cells[2 * start : 2 * end] for start, end in pairwise(edges)],
             checked=result.checked.tolist(),
@@ -103,17 +106,22 @@ def find_export(ledger: Ledger, stamp: str | None) -> Export | None:
     return Export(**stored, keys=unpacked(history.blob("answers", stamp)))
 
 
-def exports_without_refs(ledger: Ledger, stamp: str | None, path: Path) -> list[Export]:
-    """Return the exports that a file in the folder can be from, when no known stamp tells."""
-    last = (ledger.history.get("last export") or {}).get("stamp")
-    stamps = [OLD, last] if stamp is None else [OLD] * (last == OLD)
-    found = [*filter(None, (find_export(ledger, its) for its in dict.fromkeys(stamps)))]
-    if not found:
-        ledger.context.notice(
-            f"{path.name} was not used, since it was written for other answers or another project. "
-            "To use it all the same, move it, and pass it with --codebook or --corrections."
-        )
-    return found
+def possible_exports(ledger: Ledger, stamp: str | None) -> Iterator[Export]:
+    """Yield the exports that a file can be from when no known stamp tells, the latest first."""
+    stamps = ledger.history.values("export")[::-1]
+    old = [its for its in stamps if its.startswith(OLD)][::-1]
+    recent = [its for its in stamps if its not in old][:_MOST_TRIED]
+    # A folder whose project was lost has files with unknown stamps, and counts as an old one.
+    tried = [*recent, *old] if stamp is None else [] if recent else old
+    return filter(None, (find_export(ledger, its) for its in tried))
+
+
+def not_ours(path: Path) -> str:
+    """Say that a file in the folder is from no export."""
+    return (
+        f"{path.name} was not used, since it was written for other answers or another project. "
+        "To use it all the same, move it, and pass it with --codebook or --corrections."
+    )
 
 
 def read_ref(cell: str) -> tuple[str | None, int | None]:

@@ -18,8 +18,10 @@ from polytheme.progress import Notice, Progress
 from polytheme.project.breakdowns import Breakdowns
 from polytheme.project.decisions import Basis, Decisions, Step, summarise
 from polytheme.project.history import History
-from polytheme.project.replay import State, applied, in_batches
+from polytheme.project.reconciling import reconciled
+from polytheme.project.replay import applied, in_batches
 from polytheme.project.snapshots import Snapshots, state_keys
+from polytheme.project.state import State
 from polytheme.project.stored_input import Stored, restore_input
 from polytheme.reading.inputs import Input
 from polytheme.reading.table import cell_text
@@ -67,7 +69,7 @@ class Ledger:
         self.snapshots = Snapshots(history, context.encoder)
         self._input: tuple[str, Input, HeldRows] | None = None
         self._result: tuple[object, Result] | None = None
-        self._tried: tuple[object, State, list[str]] | None = None
+        self._tried: tuple[object, State] | None = None
 
     @property
     def about(self) -> About:
@@ -251,25 +253,28 @@ class Ledger:
 
     def attempt(self, decisions: Decisions) -> tuple[Decisions, State, list[str]]:
         """Return decisions ready to store, the state after them, and what they could not do."""
-        chain, added = (
-            self.chain(),
-            [edit.id or 0 for edit in decisions.edits if edit.action == "add"],
-        )
-        decisions = replace(
-            decisions, base_id=self.basis.last_id, last_id=max([self.last_id, *added])
-        )
+        chain = self.chain()
+        decisions, unused = reconciled(decisions, self.state(chain))
+        added = (edit.id or 0 for edit in decisions.edits if edit.action == "add")
+        last_id = max([self.last_id, *added])
+        decisions = replace(decisions, base_id=self.basis.last_id, last_id=last_id)
         tried = state_keys(chain)[-1], self.about.input, decisions
         if self._tried is None or self._tried[0] != tried:
-            self._tried = tried, *applied(self.state(chain), decisions, self.held)
-        return decisions, *self._tried[1:]
+            self._tried = tried, applied(self.state(chain), decisions, self.held)[0]
+        return decisions, self._tried[1], unused
 
     def decide(
         self, decisions: Decisions, source: str, also: Callable[[], object] = lambda: None
-    ) -> Step:
-        """Add decisions to the history, if they can be applied. `also` writes along with them."""
+    ) -> Step | None:
+        """Add what can be applied of some decisions to the history. `also` writes along with it."""
         chain = self.chain()
         names = self.state(chain).names
         decisions, state, unused = self.attempt(decisions)
+        for line in unused:
+            self.context.notice(line)
+        if not decisions:
+            also()
+            return None
         actions = {edit.action for edit in decisions.edits}
         with self.history.file.writing():
             step = self.history.add(source, summarise(decisions, names), decisions)
@@ -280,8 +285,6 @@ class Ledger:
                 # Later decisions name a split's parts, which other answers could make differently.
                 self.snapshots.store(key, state, for_good="split" in actions)
         self.snapshots.remember(key, state)
-        for line in unused:
-            self.context.notice(line)
         return step
 
     def add_checks(self, decisions: Decisions, source: str, numbering: str) -> Step:

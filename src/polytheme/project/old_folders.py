@@ -13,6 +13,7 @@ from polytheme.encoding.memory import VECTORS_FILE
 from polytheme.errors import InputError
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model
+from polytheme.model.old_formats import Lessons
 from polytheme.model.tones import LABELS
 from polytheme.output.folder import CODED, WORKBOOK, Folder, digest
 from polytheme.output.workbook import CODED_SHEET
@@ -94,6 +95,12 @@ def adopt(folder: Folder, new: Callable[[], Ledger]) -> None:
     if tables and tables[0].name not in changed:
         export = _as_written(ledger, export, tables[0])
     export.store(ledger)
+    if model.coder.corrections:  # a table from before they were made must not take them back
+        layers = tuple(layer for layer in model.coder.layers if not isinstance(layer, Lessons))
+        draft = ledger.coded(replace(model, coder=replace(model.coder.drafter(), layers=layers)))
+        replace(export, stamp=f"{OLD} draft", mentions=Export.of(ledger, draft).mentions).store(
+            ledger
+        )
     history.put("last export", "", {"stamp": OLD, "revision": history.revision})
 
 

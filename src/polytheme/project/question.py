@@ -162,9 +162,10 @@ class Question:
 
     def _decide(self, decisions: Callable[[Codeframe], Decisions]) -> Step:
         with self.ledger.context.working():
-            if not (made := decisions(self.ledger.state().codeframe)):
-                raise InputError("That changes nothing. Name at least one theme or answer.")
-            return self.ledger.decide(made, self._source)
+            step = self.ledger.decide(decisions(self.ledger.state().codeframe), self._source)
+        if step is None:
+            raise InputError("That changes nothing. Name at least one theme or answer.")
+        return step
 
     def __repr__(self) -> str:
         return f"<Question {self.name!r} at revision {self.ledger.history.revision}>"

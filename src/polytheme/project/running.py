@@ -162,11 +162,11 @@ def _run_one(
     )
     moved_from = ledger.folder if ledger else None
     with shelf.file.writing():
-        for other in in_the_way:
-            shelf.set_aside(other)
         if ledger and start and start.basis.kind == "start" and ledger.is_edited:
             context.notice("Your edits were set aside. To have them back, undo this run.")
         ledger = ledger or shelf.new()
+        for other in in_the_way:
+            shelf.set_aside(other, ledger)
         ledger.describe(about, stored, rows)
         if start:
             ledger.begin(*start[:3])

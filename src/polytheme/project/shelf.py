@@ -42,8 +42,11 @@ class Shelf:
         self._ledgers[history.id] = Ledger(history, self.context)
         return self._ledgers[history.id]
 
-    def set_aside(self, ledger: Ledger) -> None:
+    def set_aside(self, ledger: Ledger, successor: Ledger) -> None:
         """Free a question's folder for another. If it holds decisions, it stays in the project."""
+        for kind in ("written", "read"):  # its files must not pass for the successor's, edited
+            for content in ledger.history.values(kind):
+                successor.history.put(kind, content, content)
         if ledger.is_untouched:
             return ledger.history.delete()
         ledger.describe(ledger.about._replace(folder=None))

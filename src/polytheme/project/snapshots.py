@@ -11,7 +11,7 @@ from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import model_bytes, parse_model
 from polytheme.project.decisions import Step
 from polytheme.project.history import History
-from polytheme.project.replay import Known, State
+from polytheme.project.state import Known, State
 
 _IN_MEMORY, _ON_DISK = 12, 3
 

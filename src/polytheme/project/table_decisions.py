@@ -10,9 +10,9 @@ from polytheme.plurals import plural
 from polytheme.progress import Notice
 from polytheme.project.codebook_edits import Rows as Changes
 from polytheme.project.decisions import Decisions
-from polytheme.project.exported import Export
+from polytheme.project.exported import OLD, Export
 from polytheme.project.ledger import Ledger
-from polytheme.project.replay import State
+from polytheme.project.state import State
 from polytheme.project.table_edits import HEADINGS, MARK
 from polytheme.reading.codebook import Entry
 from polytheme.reading.table import listed
@@ -32,7 +32,7 @@ def as_decisions(
     """Decide on a table's `new` changes. `ids` has each cell's theme, and gains the added ones."""
     state, numbers = ledger.state(), {key: n for n, key in enumerate(export.keys)}
     texts = {text_key(text): text for text in ledger.held.rows.distinct if text.strip()}
-    edits = [*_heading_edits(new, texts, ids, ledger)]
+    edits = [*_heading_edits(new, texts, export, ids, ledger)]
     added = {edit.id for edit in edits}
     checks, mentions, lessons, confirmed, gone = [], [], [], [], set[str]()
 
@@ -96,13 +96,21 @@ def _still_open(
 
 
 def _heading_edits(
-    new: Changes, texts: Mapping[str, str], ids: dict[str, int | None], ledger: Ledger
+    new: Changes,
+    texts: Mapping[str, str],
+    export: Export,
+    ids: dict[str, int | None],
+    ledger: Ledger,
 ) -> Iterator[Entry]:
     """Yield the edits that changed headings and new columns stand for."""
     codeframe, last_id = ledger.state().codeframe, ledger.last_id
     for cell, heading in new.get(HEADINGS, {}).items():
         if cell.isdecimal():
-            yield from [Entry(heading, id=ids[cell])] * (ids[cell] is not None)
+            # An earlier release's table may be from before a rename, and has no record that tells.
+            if ids[cell] not in (None, codeframe.named(heading)) and not export.stamp.startswith(
+                OLD
+            ):
+                yield Entry(heading, id=ids[cell])
         elif codeframe.named(heading) is None:
             ones = [texts[key] for key in new if key in texts and new[key].get(f"*{cell[1:]}")]
             ids[cell] = last_id = last_id + 1

@@ -1,7 +1,7 @@
 """Find what a user changed in a coded table or a list of answers, cell by cell."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -18,7 +18,7 @@ from polytheme.reading.table import fold, listed
 from polytheme.reading.tone_words import read_sentiment
 from polytheme.safe import as_typed
 
-_WORDS = dict.fromkeys(("x", "y", "yes", "true"), True)
+_WORDS = dict.fromkeys(("x", "y", "yes", "true", "ok", "done", "✓", "✔"), True)
 _WORDS |= dict.fromkeys(("", "n", "no", "false"), False)
 _LONG = 16_000  # the workbook holds only the start of a longer answer in its cell
 _MOST_ZEROS = 1000
@@ -63,7 +63,7 @@ def match_answers(
             lost += [line.number] * bool(text.strip())
             continue
         matched.append((line, answer))
-        if answer != said and layout.text is not None:
+        if answer != said and text.strip():
             written = known.get(export.keys[answer], text)
             retyped += [line.number] * (_letters(text) != _letters(written))
     if retyped:
@@ -90,14 +90,13 @@ def table_changes(
     layout: Layout,
     export: Export,
     names_now: Sequence[str],
-    is_list: bool,
     path: Path,
     notice: Notice,
 ) -> Changes:
     """Return the changed cells of each answer, by its key.
 
     A cell is a theme's id, "+" and the name of a theme that the export lacks, "~" and an id for a
-    sentiment, or `MARK`. Every row of a file that `is_list` counts as marked.
+    sentiment, or `MARK`.
     """
     layout, headings = _with_added_columns(matched, layout, export, notice)
     ids: dict[str, str] = {_joined(name): f"+{fold(name)}" for name in names_now}
@@ -106,46 +105,76 @@ def table_changes(
     ids |= {_joined(name): str(id) for id, name in export.names.items()}
     named = cache(lambda cell: _named(as_typed(cell), ids, path, names_now))
     changes: Changes = {HEADINGS: headings} if headings else {}
-    first: dict[str, dict[str, Any]] = {}
-    nets, unmarked = [], []
+    first: Changes = {}
+    unused: dict[str, list[int]] = {}
     for line, answer in matched:
-        row, key, shown = line.cells, export.keys[answer], export.shown(answer)
-        had = {*map(str, shown)}
-        has = {str(id) for id, n in layout.flags.items() if row[n] != "0" and _is_set(row[n], path)}
-        cells: dict[str, Any] = dict.fromkeys(has - had, True)
-        cells |= {id: False for id in had - has if int(id) in layout.flags}
-        if layout.themes is not None:
-            cells |= {id: id not in had for id in had ^ named(row[layout.themes])}
-        if cells and first.setdefault(key, cells.copy()) != cells:
+        key, shown = export.keys[answer], export.shown(answer)
+        cells = _row_changes(line, layout, shown, named, path)
+        if cells and _conflict(first.setdefault(key, cells), cells):
             raise InputError(
                 f"{path} corrects the answer of row {line.number} in two ways. Copies of an answer "
                 "share their themes: make them agree, or correct just one."
             )
-        for id, label in _sentiments(line, layout, path):
-            # A sentiment written for a theme that the answer lacked gives it that theme.
-            cells |= {str(id): True} if id not in shown else {}
-            cells |= {f"~{id}": label} if label != shown.get(id) else {}
-        marked = is_list or any(_flag(row[n]) is not False for n in layout.marks)
-        cells |= {MARK: True} if marked and not export.checked[answer] else {}
-        unmarked += [line.number] * (export.checked[answer] and _is_cleared(row, layout))
-        for n, themes in layout.nets.items():
-            before = not shown.keys().isdisjoint(themes)
-            after = any(cells.get(str(id), id in shown) for id in themes)
-            nets += [line.number] * (before == after != bool(_flag(row[n])))
+        for reason in _unusable(line.cells, layout, shown, cells, export.checked[answer]):
+            unused.setdefault(reason, []).append(line.number)
+        marked = layout.is_list or any(_flag(line.cells[n]) for n in layout.marks)
+        cells = cells | {MARK: True} if marked and not export.checked[answer] else cells
         changes |= {key: changes.get(key, {}) | cells} if cells else {}
     for n in layout.others:
         _mark_new_theme(changes, matched, n, layout.header[n], export, notice)
-    if nets:
-        notice(f"a net was changed in {_rows(nets)}, which has no effect. Change its themes.")
-    if unmarked:
-        notice(
-            f"the check of {_rows(unmarked)} stays, though its mark was cleared. Undo it instead."
-        )
+    for reason, numbers in unused.items():
+        notice(reason.format(_rows(numbers)))
     return changes
 
 
-def _is_cleared(row: Sequence[str], layout: Layout) -> bool:
-    return layout.is_coded_table and bool(layout.marks) and not row[layout.marks[0]].strip()
+def _row_changes(
+    line: Line,
+    layout: Layout,
+    shown: Mapping[int, str],
+    named: Callable[[str], set[str]],
+    path: Path,
+) -> dict[str, Any]:
+    """Return what a row's flags, its themes and its sentiments each change."""
+    row, had = line.cells, {*map(str, shown)}
+    has = {str(id) for id, n in layout.flags.items() if row[n] != "0" and _is_set(row[n], path)}
+    cells: dict[str, Any] = dict.fromkeys(has - had, True)
+    cells |= {id: False for id in had - has if int(id) in layout.flags}
+    if layout.themes is not None:
+        cells |= {id: id not in had for id in had ^ named(row[layout.themes])}
+    for id, label in _sentiments(line, layout, path):
+        # A sentiment written for a theme that the answer lacked gives it that theme.
+        cells |= {str(id): True} if id not in shown else {}
+        cells |= {f"~{id}": label} if label != shown.get(id) else {}
+    return cells
+
+
+def _conflict(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    """Whether two copies of an answer were given different themes, or different sentiments."""
+    themes = [{cell for cell in cells if cell[0] != "~"} for cells in (one, other)]
+    differ = all(themes) and themes[0] != themes[1]
+    return differ or any(other.get(cell, value) != value for cell, value in one.items())
+
+
+def _unusable(
+    row: Sequence[str],
+    layout: Layout,
+    shown: Mapping[int, str],
+    cells: Mapping[str, Any],
+    checked: bool,
+) -> Iterator[str]:
+    """Yield a message for each change to a row that has no effect. It has a gap for the rows."""
+    for n, themes in layout.nets.items():
+        after = any(cells.get(str(id), id in shown) for id in themes)
+        if (not shown.keys().isdisjoint(themes)) == after != bool(_flag(row[n])):
+            yield "a net was changed in {}, which has no effect. Change its themes."
+            break
+    if checked and layout.is_coded_table and layout.marks and not row[layout.marks[0]].strip():
+        yield "the check of {} stays, though its mark was cleared. Undo it instead."
+    if any(_flag(row[n]) is None for n in layout.marks):
+        yield "what is under 'checked' in {} is no mark. Write x to confirm a row."
+    kept = (layout.tones[id] for id in shown if id in layout.tones and cells.get(str(id), True))
+    if not all(row[n].strip() for n in kept):
+        yield "a sentiment was cleared in {}, which has no effect. Write another, such as neutral."
 
 
 def _sentiments(line: Line, layout: Layout, path: Path) -> Iterator[tuple[int, str]]:
@@ -163,6 +192,8 @@ def _with_added_columns(
 ) -> tuple[Layout, dict[str, str]]:
     """Sort the user's columns into renamed themes and new ones, and return their headings."""
     flags, new, headings = dict(layout.flags), [], {}
+    for n in layout.strays:
+        notice(f"the column {layout.header[n]!r} was not used. A new theme's goes after 'themes'.")
     for n in layout.others:
         cells, heading = {_flag(line.cells[n]) for line, _ in matched}, layout.header[n]
         if None in cells or True not in cells:

@@ -24,8 +24,10 @@ class Layout(NamedTuple):
     flags: dict[int, int]  # by the theme's id
     tones: dict[int, int]
     nets: dict[int, Sequence[int]]  # each net's themes, by its column
-    others: list[int]  # the columns that the user added
+    others: list[int]  # the columns that the user added beside ours
+    strays: list[int]  # and those that they added among their own
     is_coded_table: bool
+    is_list: bool = False  # whether a row counts as checked just by being there
 
 
 def find_header(grid: Sequence[Sequence[str]], question: str, path: Path) -> tuple[int, int | None]:
@@ -72,6 +74,11 @@ def find_layout(cells: Sequence[str], export: Export, path: Path) -> Layout:
         claim(heading)
     marks += [claim(checked), *iter(lambda: claim("checked"), None)]
     text = claim("text", "answer") if text is None else text
+    theirs = [n for n in (*own, text, *map(claim, () if own else export.own)) if n is not None]
+    # In a table whose columns were reordered, there is no telling the two kinds apart.
+    ours = [n for n in (listed, *flagged) if n is not None]
+    edge = last if (last := max(theirs, default=-1)) < min(ours, default=0) else -1
+    added = [n for n, heading in free.items() if heading]
     layout = Layout(
         header,
         text,
@@ -80,7 +87,8 @@ def find_layout(cells: Sequence[str], export: Export, path: Path) -> Layout:
         {id: n for id, n in zip(export.ids, flagged, strict=True) if n is not None},
         {id: n for id, n in zip(export.ids, judged, strict=True) if n is not None},
         {n: ids for ids, n in zip(export.nets, netted, strict=True) if n is not None},
-        [n for n, heading in free.items() if heading and own and n > (listed or 0)],
+        [n for n in added if n > edge],
+        [n for n in added if n < edge],
         is_coded_table,
     )
     if listed is None and not (layout.flags or layout.tones):

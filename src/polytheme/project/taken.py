@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Collection
 
+from polytheme.plurals import plural
 from polytheme.project.codebook_edits import Rows
 from polytheme.project.decisions import Decisions, renumbering
 from polytheme.project.exported import Export
 from polytheme.project.ledger import Ledger
+from polytheme.result.checking import checked_keys
 
 
 class Taken:
@@ -70,7 +72,25 @@ def commit(ledger: Ledger, decisions: Decisions, name: str, *records: Callable[[
             for write in records:
                 write()
 
-    if not decisions:
-        record()
-    for line in ledger.decide(decisions, name, record).summary if decisions else ["no new edits"]:
+    state = ledger.state()
+    step = ledger.decide(decisions, name, record)
+    # A code that was only renamed in a codebook without ids looks just like one that was dropped.
+    for edit in (edit for edit in step.decisions.edits if edit.action == "drop") if step else ():
+        theme, coder = state.known[edit.id or 0], state.codeframe.coder
+        keys = checked_keys(state.codeframe.checks)
+        if count := sum(not {*theme.columns}.isdisjoint(coder.corrections[k].given) for k in keys):
+            ledger.context.notice(
+                f"{name}: {theme.name!r} goes from {plural(count, 'checked answer')} too"
+            )
+    for line in step.summary if step else ():
         ledger.context.notice(f"{name}: {line}")
+    if not step:
+        report_nothing_new(ledger, name)
+
+
+def report_nothing_new(ledger: Ledger, name: str) -> None:
+    """Say that a file gave no step, and why if that could be a surprise."""
+    earlier = [step for step in ledger.history.steps() if step.source == name]
+    undone = ". Its last were undone, and `history --redo` brings them back"
+    is_redoable = earlier and earlier[-1] == ledger.history.to_redo()
+    ledger.context.notice(f"{name}: no new edits{undone * bool(is_redoable)}")

@@ -1,6 +1,6 @@
 """Take a codebook into a project: an exported one that was edited, or the user's own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from polytheme.errors import InputError
 from polytheme.output.folder import digest
 from polytheme.project.codebook_edits import Rows, as_edits, as_rows, codebook_changes
 from polytheme.project.decisions import Decisions
-from polytheme.project.exported import Export, exports_without_refs, find_export, usual_stamp
+from polytheme.project.exported import Export, find_export, not_ours, possible_exports, usual_stamp
 from polytheme.project.ledger import Ledger
 from polytheme.project.taken import Taken, commit, ids_to_store, stored_ids
 from polytheme.reading.codebook import Entry, is_exported, read_codebook
@@ -30,17 +30,15 @@ def take_codebook(ledger: Ledger, path: Path, outside: bool = False) -> None:
     history, content, entries = ledger.history, digest(path), read_codebook(path)
     stamp = usual_stamp(entry.ref for entry in entries)
     version = history.get("version", _version_key(ledger, path, entries)) if outside else None
-    export = find_export(ledger, stamp)
+    export = find_export(ledger, stamp) or _nearest(ledger, entries, stamp, outside)
     if not export and not outside:
-        export = next(iter(exports_without_refs(ledger, stamp, path)), None)
-        if not export:
-            return None
+        return ledger.context.notice(not_ours(path))
     taken = None
     if version and version["stamp"] == stamp and _keeps_half(entries, version["rows"]):
         before, ids = version["rows"], stored_ids(ledger, version["ids"])
     elif outside and history.get("given", (ledger.start, content)):
         return keep_version(ledger, path, entries)
-    elif export and not _is_renumbered(ledger, entries, export):
+    elif export and 2 * _renumbered(ledger, entries, export) <= len(entries):
         taken = Taken(ledger, "codebook", export)
         before, ids = export.codebook, taken.ids
         if not stamp and not _keeps_half(entries, before, least=0):
@@ -55,6 +53,7 @@ def take_codebook(ledger: Ledger, path: Path, outside: bool = False) -> None:
         changes = taken.new(changes, path.name)
     codeframe, notice = ledger.state().codeframe, ledger.context.notice
     edits = [*as_edits(changes, before | rows, ids, codeframe, ledger.last_id, notice)]
+    edits = _with_sizes(edits, export, ids) if taken and export else edits
     records = [partial(_keep, ledger, path, entries, content, rows, ids)] * outside
     return commit(ledger, Decisions(edits), path.name, *records, *[taken.save] if taken else ())
 
@@ -85,12 +84,38 @@ def _keeps_half(entries: Sequence[Entry], before: Rows, least: float = 0.5) -> b
     return kept >= least * len(before) and (kept > 0 or not before)
 
 
-def _is_renumbered(ledger: Ledger, entries: Sequence[Entry], export: Export) -> bool:
-    """Whether the user gave most rows other ids, which then no longer say which theme each is."""
+def _nearest(
+    ledger: Ledger, entries: Sequence[Entry], stamp: str | None, outside: bool
+) -> Export | None:
+    """Return the export that a codebook without refs differs least from, if it can be from one."""
+    exports = [*possible_exports(ledger, stamp)]
+    if outside:
+        fits = not stamp and is_exported(entries) and descends(entries, ledger.state().codeframe)
+        exports = [
+            e
+            for e in exports
+            if fits and e.start == ledger.start and not _renumbered(ledger, entries, e)
+        ]
+
+    def distance(export: Export) -> int:
+        changes = codebook_changes(export.codebook, as_rows(entries, export.codebook))
+        return sum(map(len, changes.values()))
+
+    return min(exports, key=distance, default=None)
+
+
+def _renumbered(ledger: Ledger, entries: Sequence[Entry], export: Export) -> int:
+    """Return how many rows have the quotes of a theme with another id."""
     if export.start != ledger.start or export.base_id != ledger.basis.last_id:
-        return False
+        return 0
     pairs = zip(entries, with_model_ids(entries, ledger.state().codeframe), strict=True)
-    return 2 * sum(entry.id != matched.id for entry, matched in pairs) > len(entries)
+    return sum(entry.id != matched.id and entry.id in export.ids for entry, matched in pairs)
+
+
+def _with_sizes(edits: Iterable[Entry], export: Export, ids: Ids) -> list[Entry]:
+    """Note in each drop how large its theme was in the export that the user saw."""
+    sizes = {ids.get(str(id)): n for id, n in zip(export.ids, export.sizes, strict=True)}
+    return [e._replace(number=sizes.get(e.id)) if e.action == "drop" else e for e in edits]
 
 
 def _first_version(

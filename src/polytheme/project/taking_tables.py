@@ -5,22 +5,25 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from polytheme.errors import InputError
 from polytheme.model.corrected import text_key
 from polytheme.output.folder import digest
 from polytheme.output.workbook import CODED_SHEET
+from polytheme.plurals import plural
 from polytheme.project.codebook_edits import Rows as Changes
 from polytheme.project.exported import (
     Export,
-    exports_without_refs,
     find_export,
+    not_ours,
+    possible_exports,
     read_ref,
     usual_stamp,
 )
 from polytheme.project.ledger import Ledger
 from polytheme.project.table_decisions import as_decisions
 from polytheme.project.table_edits import Line, match_answers, table_changes
-from polytheme.project.table_layout import find_header, find_layout
-from polytheme.project.taken import Taken, commit
+from polytheme.project.table_layout import Layout, find_header, find_layout
+from polytheme.project.taken import Taken, commit, report_nothing_new
 from polytheme.reading import files
 from polytheme.reading.table import fold
 
@@ -50,6 +53,10 @@ class Reading(NamedTuple):
     keys: set[str]  # of the answers that it has
     notices: list[str]
 
+    def distance(self) -> int:
+        """Return how much the user must have done, if the table is from this export."""
+        return sum(map(len, self.changes.values())) + len(self.notices)
+
 
 def read_coded(path: Path, question: str) -> Grid:
     """Read a table of answers and their themes."""
@@ -66,7 +73,7 @@ def take_table(ledger: Ledger, path: Path, outside: bool = False) -> None:
     """Take what changed since a table's export, or else how one from `outside` differs from now."""
     history, content = ledger.history, digest(path)
     if outside and history.get("given", (ledger.start, content)):
-        return ledger.context.notice(f"{path.name}: no new edits")
+        return report_nothing_new(ledger, path.name)
     table = read_coded(path, ledger.about.name)
     if history.get("export", usual := table.stamp):
         # Rows can be pasted together from several exports.
@@ -74,23 +81,45 @@ def take_table(ledger: Ledger, path: Path, outside: bool = False) -> None:
         for line in table.lines:
             groups.setdefault(read_ref(line.ref)[0] or usual, []).append(line)
         for stamp, lines in groups.items():
-            export = find_export(ledger, stamp)
-            for its in [export] if export else exports_without_refs(ledger, stamp, path):
-                _take(ledger, path, compare(ledger, table._replace(lines=lines), its))
+            if export := find_export(ledger, stamp):
+                _take(ledger, path, compare(ledger, table._replace(lines=lines), export))
+            else:
+                ledger.context.notice(
+                    f"{path.name}: {plural(len(lines), 'row')} from another project not used"
+                )
+    elif (not outside or _is_bare_export(table)) and (nearest := _nearest(ledger, table)):
+        _take(ledger, path, nearest)
     elif outside:
         _take_foreign(ledger, table.without_refs())
-    elif exports := exports_without_refs(ledger, usual, path):
-        readings = (compare(ledger, table.without_refs(), export) for export in exports)
-        _take(ledger, path, min(readings, key=lambda reading: len(reading.changes)))
+    else:
+        ledger.context.notice(not_ours(path))
     return history.put("given", (ledger.start, content), True) if outside else None
 
 
-def compare(ledger: Ledger, table: Grid, export: Export, is_list: bool = False) -> Reading:
+def _is_bare_export(table: Grid) -> bool:
+    """Whether it is a coded table whose refs have been deleted."""
+    return table.stamp is None and {"status", "themes"} <= {*map(fold, table.header)}
+
+
+def _nearest(ledger: Ledger, table: Grid) -> Reading | None:
+    """Compare a table without refs with the export that it differs least from."""
+    readings, errors = [], []
+    for export in possible_exports(ledger, table.stamp):
+        try:
+            readings.append(compare(ledger, table.without_refs(), export))
+        except InputError as error:  # it may name a theme that only another export had
+            errors.append(error)
+    if errors and not readings:
+        raise errors[0]
+    return min(readings, key=Reading.distance, default=None)
+
+
+def compare(ledger: Ledger, table: Grid, export: Export, layout: Layout | None = None) -> Reading:
     """Find the cells in which a table differs from an export."""
-    layout, notices = find_layout(table.header, export, table.path), list[str]()
+    layout, notices = layout or find_layout(table.header, export, table.path), list[str]()
     matched = match_answers(table.lines, layout, export, ledger.held.rows.texts, notices.append)
     names = ledger.state().codeframe.names
-    changes = table_changes(matched, layout, export, names, is_list, table.path, notices.append)
+    changes = table_changes(matched, layout, export, names, table.path, notices.append)
     return Reading(export, changes, {export.keys[answer] for _, answer in matched}, notices)
 
 
@@ -112,14 +141,16 @@ def _take_foreign(ledger: Ledger, table: Grid) -> None:
     is_list = not (
         layout.marks or layout.flags or layout.tones or "status" in map(fold, table.header)
     )
-    is_list &= 2 * len(table.lines) < len(export.keys)
+    layout = layout._replace(is_list=is_list and 2 * len(table.lines) < len(export.keys))
+    # The other columns of a file that the user made are their own, such as ids and notes.
+    layout = layout if layout.is_coded_table else layout._replace(others=[], strays=[])
     hashes, seen = (
         [text_key(repr(line.cells)) for line in table.lines],
         ledger.history.get("rows", key),
     )
     seen = {*(seen or ())}
     lines = [line for line, its in zip(table.lines, hashes, strict=True) if its not in seen]
-    reading = compare(ledger, table._replace(lines=lines), export, is_list)
+    reading = compare(ledger, table._replace(lines=lines), export, layout)
     ids = {str(id): now for id, now in export.ids_now(ledger).items()}
     record = partial(ledger.history.put, "rows", key, hashes)
     _decide(ledger, table.path, reading, reading.changes, ids, record)
