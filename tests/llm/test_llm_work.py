@@ -9,7 +9,7 @@ from corpora import complaints
 from hypothesis import given
 from hypothesis import strategies as st
 from mock_llm import Recorder, chat_server, listed, reply
-from spreadsheets import counts, themes_of
+from spreadsheets import counts, set_cells, themes_of
 
 import polytheme as pt
 from polytheme.llm.faults import Unusable
@@ -85,6 +85,16 @@ def test_a_persons_checks_words_and_examples_overrule_it_whichever_came_first(qu
     assert names(question.result, TEXT) == {"Location", "Wifi"}
     question.check({TEXT: ["Parking"]})
     assert names(question.result, TEXT) == {"Parking"}
+
+
+def test_a_row_that_a_person_confirms_in_the_table_becomes_theirs(question):
+    question.ask_llm(reply)
+    pt.Project("out").export()
+    set_cells("out/coded.csv", {(2, "checked"): "x", (0, "Cost"): 1})
+    question.take_edits()
+    result = question.result
+    assert names(result, TEXT) == {"Cost"} and names(result, result.texts[0]) == {"Food", "Cost"}
+    assert result.checked.sum() == 2 and len(result.codeframe.coder.by_llm) == 65
 
 
 def test_its_work_is_undone_together_and_asked_for_only_once(question):

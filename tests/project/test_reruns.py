@@ -157,6 +157,8 @@ def test_an_earlier_releases_folder_opens_with_its_edits_old_and_pending(release
 def test_a_project_that_is_damaged_or_newer_is_refused_and_the_folder_can_carry_on(edited):
     run(*FIT)
     with closing(sqlite3.connect("out/project.sqlite")) as file:
+        file.executescript("UPDATE blobs SET data = zeroblob(9)")
+        assert "is damaged" in run(*FIT, status=2).stderr
         file.execute("PRAGMA user_version = 99")
     assert "Upgrade Polytheme" in run(*FIT, status=2).stderr
     Path("out/project.sqlite").write_bytes(b"rubbish" * 1000)

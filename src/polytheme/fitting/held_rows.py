@@ -14,7 +14,7 @@ from polytheme.segments.base import Segments
 from polytheme.settings import Settings
 
 _CODINGS = 3
-_MOST_HELD = 40_000_000  # characters; their segments take about 60 bytes for each
+_MOST_HELD = 12_000_000  # characters; their segments take about 200 bytes for each
 
 
 class HeldRows:

@@ -12,7 +12,8 @@ from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model
 from polytheme.output.folder import Folder, digest, model_file
 from polytheme.progress import Notice, silent
-from polytheme.project.ledger import Context, Ledger
+from polytheme.project.context import Context
+from polytheme.project.ledger import Ledger
 from polytheme.project.old_folders import changed_files, old_folders
 from polytheme.project.shelf import Shelf
 from polytheme.project.taking import take_folder

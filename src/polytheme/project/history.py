@@ -123,11 +123,12 @@ class History:
 
     def blob(self, kind: str, key: object) -> bytes:
         """Return the large value of a record."""
-        query = """SELECT data FROM records JOIN blobs USING (digest)
+        query = """SELECT digest, data FROM records JOIN blobs USING (digest)
             WHERE question = ? AND kind = ? AND key = ?"""
-        if not (rows := self.file.rows(query, self.id, kind, ascii(key))):
+        rows = self.file.rows(query, self.id, kind, ascii(key))
+        if not rows or hashlib.sha256(rows[0][1]).hexdigest() != rows[0][0]:
             raise self.damaged()
-        return bytes(rows[0][0])
+        return bytes(rows[0][1])
 
     def values(self, kind: str) -> list[Any]:
         """Return the values of all records of a kind, oldest first."""

@@ -1,21 +1,18 @@
 """One question of a project: its answers, its decisions, and the coding that follows from them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from polytheme.api.model import Result
-from polytheme.encoding import memory
-from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import InputError
 from polytheme.findings.earlier import describe_wave
 from polytheme.fitting.held_rows import HeldRows
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import model_bytes
 from polytheme.output.folder import Folder
-from polytheme.progress import Notice, Progress
 from polytheme.project.breakdowns import Breakdowns
+from polytheme.project.context import Context
 from polytheme.project.decisions import Basis, Decisions, Step, summarise
 from polytheme.project.history import History
 from polytheme.project.reconciling import reconciled
@@ -26,27 +23,6 @@ from polytheme.project.stored_input import Stored, restore_input
 from polytheme.reading.inputs import Input
 from polytheme.reading.table import cell_text
 from polytheme.reading.values import Rows, read_rows
-
-
-@dataclass(frozen=True)
-class Context:
-    """What all the questions of a project share."""
-
-    folder: Folder | None  # with None, nothing is kept
-    encoder: EncoderChoice
-    progress: Progress
-    notice: Notice
-    in_memory: bool  # whether to hold the answers' vectors, which makes each further edit quick
-
-    @contextmanager
-    def working(self) -> Iterator[None]:
-        """Keep other processes from editing or writing meanwhile, and use the folder's cache."""
-        with ExitStack() as stack:
-            if self.folder is not None:
-                stack.enter_context(self.folder.locked())
-                if not memory.active():
-                    stack.enter_context(memory.remembering(self.folder.cache, prune=False))
-            yield
 
 
 class About(NamedTuple):

@@ -17,9 +17,10 @@ from polytheme.llm.language_model import open_llm
 from polytheme.output.folder import CODEBOOK, Folder
 from polytheme.progress import Notice, Progress, log, silent
 from polytheme.project.breakdowns import Breakdowns
+from polytheme.project.context import Context
 from polytheme.project.delivering import deliver, studied
 from polytheme.project.earlier_wave import open_sources
-from polytheme.project.ledger import Context, Ledger
+from polytheme.project.ledger import Ledger
 from polytheme.project.question import Question
 from polytheme.project.running import Run, run_questions
 from polytheme.project.shelf import Shelf

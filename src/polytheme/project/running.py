@@ -3,23 +3,19 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
 from polytheme.editing.matching import model_beside
 from polytheme.errors import InputError
 from polytheme.llm.language_model import LanguageModel
-from polytheme.model.corrected import text_key
 from polytheme.output.folder import REPORT, Folder
-from polytheme.plurals import plural
 from polytheme.project.assisting import assist
 from polytheme.project.breakdowns import Breakdowns
-from polytheme.project.decisions import Decisions
 from polytheme.project.exported import usual_stamp
 from polytheme.project.ledger import About, Ledger, column_rows
 from polytheme.project.placing import find_question, folder_name, nth_of
-from polytheme.project.replay import in_batches
+from polytheme.project.retyped import follow_retyped
 from polytheme.project.shelf import Shelf
 from polytheme.project.starting import Task, choose_start
 from polytheme.project.stored_input import Stored, store_input
@@ -53,16 +49,11 @@ def run_questions(shelf: Shelf, given: Input, tasks: Mapping[int, Task], run: Ru
         found[place] = ledger = find_question(others, stored, place, rows[place])
         others = [other for other in others if other is not ledger]
     folders = _folders(shelf, given, found)
-    taken = {name.casefold() for name in folders.values()}
-    displaced = [
-        o for o in others if (name := o.about.folder) is not None and name.casefold() in taken
-    ]
-    ledgers = [*filter(None, found.values()), *displaced]
-    edits = [
-        p
-        for p in (run.codebook, run.corrections)
-        if p and not any(is_export(its, p) for its in ledgers)
-    ]
+    placed = {name.casefold(): its for its in others if (name := its.about.folder) is not None}
+    displaced = {place: placed.get(name.casefold()) for place, name in folders.items()}
+    ledgers = [*filter(None, (*found.values(), *displaced.values()))]
+    passed = filter(None, (run.codebook, run.corrections))
+    edits = [path for path in passed if not any(is_export(its, path) for its in ledgers)]
     if root := shelf.context.folder:
         for name in folders.values():
             Folder(root.path / name).check_inputs([*run.inputs, *edits])
@@ -81,11 +72,9 @@ def run_questions(shelf: Shelf, given: Input, tasks: Mapping[int, Task], run: Ru
             name, nth_of(columns, place), place, stored.digest, folders[place], breakdowns
         )
         about = about._replace(to_check=old.to_check if old else 0)
-        in_the_way = [
-            o for o in displaced if (o.about.folder or "").casefold() == folders[place].casefold()
-        ]
-        displaced = [other for other in displaced if other not in in_the_way]
-        done.append(_run_one(shelf, ledger, task, stored, rows[place], about, run, in_the_way))
+        done.append(
+            _run_one(shelf, ledger, task, stored, rows[place], about, run, displaced[place])
+        )
     return done
 
 
@@ -145,7 +134,7 @@ def _run_one(
     rows: Rows,
     about: About,
     run: Run,
-    in_the_way: Sequence[Ledger],
+    displaced: Ledger | None,
 ) -> Ledger:
     context = shelf.context
     # Edits to the present themes are decisions, which new options or answers must not give up.
@@ -165,8 +154,8 @@ def _run_one(
         if ledger and start and start.basis.kind == "start" and ledger.is_edited:
             context.notice("Your edits were set aside. To have them back, undo this run.")
         ledger = ledger or shelf.new()
-        for other in in_the_way:
-            shelf.set_aside(other, ledger)
+        if displaced:
+            shelf.set_aside(displaced, ledger)
         ledger.describe(about, stored, rows)
         if start:
             ledger.begin(*start[:3])
@@ -177,7 +166,7 @@ def _run_one(
     if start and start.basis.kind == "update":
         context.notice(start.summary)
     if before:
-        _follow_retyped(ledger, before)
+        follow_retyped(ledger, before)
     if task.codebook:
         take_codebook(ledger, task.codebook, outside=True)
     if task.corrections:
@@ -203,38 +192,3 @@ def _move_files(source: Folder | None, target: Folder | None) -> None:
             target.path.mkdir()
             for name in (name for name in (*EDITABLE, REPORT) if (source.path / name).exists()):
                 (source.path / name).rename(target.path / name)
-
-
-def _follow_retyped(ledger: Ledger, before: Rows) -> None:
-    """Carry the decisions on an answer over to the same row, if its spelling was put right."""
-    now, made = ledger.held.rows, Decisions()
-    for _, decisions in in_batches(ledger.chain()[1:], ledger.basis.last_id):
-        made = Decisions(
-            (), [*made.checks, *decisions.checks], [*made.mentions, *decisions.mentions]
-        )
-    decided = {text_key(c.text) for c in made.checks} | {text_key(m.text) for m in made.mentions}
-    gone = (decided & {*map(text_key, before.distinct)}) - {*map(text_key, now.distinct)}
-    pairs = zip(before.texts, now.texts, strict=False) if gone else ()
-    known = {*before.distinct}
-    retyped = {
-        key: new
-        for old, new in pairs
-        if new not in known and (key := text_key(old)) in gone
-        if SequenceMatcher(None, old[:2000], new[:2000], autojunk=False).ratio() >= 0.8
-    }
-    checks = [
-        c._replace(text=retyped[k]) for c in made.checks if (k := text_key(c.text)) in retyped
-    ]
-    mentions = [
-        m._replace(text=retyped[k]) for m in made.mentions if (k := text_key(m.text)) in retyped
-    ]
-    if retyped:
-        ledger.decide(Decisions((), checks, mentions), "run")
-        ledger.context.notice(
-            f"Your checks follow {plural(len(retyped), 'answer')} that you retyped."
-        )
-    if left := len(gone) - len(retyped):
-        ledger.context.notice(
-            f"The input no longer has {plural(left, 'checked answer')}. "
-            "The model still learns from what you said."
-        )

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from polytheme.choices import PROJECT_FILE
 from polytheme.output.folder import Folder
+from polytheme.project.context import Context
 from polytheme.project.history import History
-from polytheme.project.ledger import Context, Ledger
+from polytheme.project.ledger import Ledger
 from polytheme.project.old_folders import adopt, is_old_question, old_folders
 from polytheme.project.project_file import ProjectFile
 

@@ -84,7 +84,8 @@ def _still_open(
     ids = [id for id in row if id in state.known]
     if not ids:
         return {}
-    given, denied = said(state.codeframe.coder, [key], [state.known[id].columns for id in ids])
+    coder = state.codeframe.coder.without_llm([key])  # its labels are no decision of a person's
+    given, denied = said(coder, [key], [state.known[id].columns for id in ids])
     decided = dict(zip(ids, (given | denied)[0].tolist(), strict=True))
     mergers = (heirs[0] for id in changed if len(heirs := state.heirs(id)) == 1)
     joined = {column for id in mergers for column in state.known[id].columns}
@@ -107,9 +108,8 @@ def _heading_edits(
     for cell, heading in new.get(HEADINGS, {}).items():
         if cell.isdecimal():
             # An earlier release's table may be from before a rename, and has no record that tells.
-            if ids[cell] not in (None, codeframe.named(heading)) and not export.stamp.startswith(
-                OLD
-            ):
+            is_old = export.stamp.startswith(OLD)
+            if not is_old and ids[cell] not in (None, codeframe.named(heading)):
                 yield Entry(heading, id=ids[cell])
         elif codeframe.named(heading) is None:
             ones = [texts[key] for key in new if key in texts and new[key].get(f"*{cell[1:]}")]

@@ -21,8 +21,9 @@ from polytheme.project.exported import (
 )
 from polytheme.project.ledger import Ledger
 from polytheme.project.table_decisions import as_decisions
-from polytheme.project.table_edits import Line, match_answers, table_changes
+from polytheme.project.table_edits import table_changes
 from polytheme.project.table_layout import Layout, find_header, find_layout
+from polytheme.project.table_rows import Line, match_answers
 from polytheme.project.taken import Taken, commit, report_nothing_new
 from polytheme.reading import files
 from polytheme.reading.table import fold

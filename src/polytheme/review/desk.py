@@ -29,7 +29,7 @@ class Desk:
 
     def __init__(self, folder: Path, encoder: EncoderChoice = None) -> None:
         self.version, self.busy = 0, ""  # any change raises the version
-        self.llm: dict[str, str] | None = None  # where it is, and what it is doing
+        self.llm: dict[str, str] | None = None  # its name, and what it is doing
         self.notices: list[tuple[int, str]] = []
         self.views: dict[int, View] = {}
         self.accuracies: dict[int, Accuracy] = {}
