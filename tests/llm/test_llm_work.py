@@ -104,13 +104,17 @@ def test_its_work_is_undone_together_and_asked_for_only_once(question):
     coded = question.result.labels
     assert [len(listed(prompt, "Answers:\n")) for prompt in llm.prompts[1:]] == [20, 20]
     assert question.ask_llm(llm, llm_sample=40) is None
-    question.rename("Food", "Meals")
     question.undo_llm()
-    assert question.result.labels == draft and question.result.themes[1].name == "Meals"
+    assert question.result.labels == draft
     question.redo()
     assert question.result.labels == coded
+    question.check({TEXT: ["Room"]})
     question.undo_llm()
+    assert names(question.result, TEXT) == {"Room"} and question.result.reliability().llm is None
+    assert question.result.codeframe.checks.keys == [*question.result.codeframe.coder.corrections]
     question.undo()
+    question.undo()
+    question.undo_llm()
     question.ask_llm(llm, llm_sample=20)
     assert len(llm.prompts) == 3 and question.result.codeframe.names == ["Food", "Room", "Cost"]
 

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 from commands import read_csv, run, run_json, write_csv
 from spreadsheets import counts, edit_codebook, read_table, set_cells, themes_of
@@ -162,9 +163,11 @@ def test_a_new_column_of_flags_is_a_new_theme(first, answers, others):
 
 def test_a_heading_that_is_retyped_renames_its_theme(first):
     header, *rows = read_csv("out/coded.csv")
-    write_csv("out/coded.csv", [["Internet" if h == "Wifi" else h for h in header], *rows])
-    output = run_json(*FIT)
-    assert id_of(output, "Internet") == id_of(first, "Wifi") and output["rows"] == first["rows"]
+    write_csv("out/coded.csv", [[h.replace("Wifi", "Internet") for h in header], *rows])
+    set_cells("out/coded.csv", {(0, "Internet (sentiment)"): "neutral"})
+    output, id = run_json(*FIT), id_of(first, "Wifi")
+    assert id_of(output, "Internet") == id and output["rows"][1:] == first["rows"][1:]
+    assert {"theme": id, "label": "neutral", "score": 0} in output["rows"][0]["sentiment"]
 
 
 def test_sorting_filtering_and_another_separator_change_nothing(first):
@@ -289,3 +292,17 @@ def test_a_new_column_in_the_list_to_check_is_a_theme_too(first):
     run(*FIT, "--check", 5)
     set_cells("out/check.csv", {(0, "Cost"): 1})
     assert counts(run_json(*FIT))["Cost"] >= 1
+
+
+def test_a_codebook_that_is_saved_as_a_workbook_beside_it_is_taken_once(first):
+    book = openpyxl.Workbook()
+    for row in read_csv("out/codebook.csv"):
+        book.active.append(["Internet" if cell == "Wifi" else cell for cell in row])
+    book.save("out/codebook.xlsx")
+    assert "Internet" in counts(run_json(*FIT)) and "codebook.xlsx" not in run(*FIT).stderr
+
+
+def test_an_undo_does_not_pass_over_an_edit_that_is_waiting_in_a_file(first):
+    edit_codebook("out", {1: {"name": "People"}})
+    assert "now the latest step" in run("history", "out", "--undo", status=2).stderr
+    assert '"People" (undone)' in run("history", "out", "--undo").stdout

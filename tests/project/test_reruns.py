@@ -210,3 +210,24 @@ def test_a_table_from_before_an_earlier_releases_corrections_does_not_take_them_
     shutil.copy("open.csv", "out/coded.csv")
     output = run_json(*fit)
     assert "Renamed earlier" in themes_of(output, PARKING) and "staff" in themes_of(output, 0)
+
+
+def test_a_released_project_opens_whole_knows_its_exports_and_undoes():
+    """The fixtures stand for the files that users keep. Never write them again."""
+    Path("out").mkdir()
+    shutil.copy(FIXTURES / "project-1.sqlite", "out/project.sqlite")
+    expected = json.loads((FIXTURES / "project-1.json").read_text())
+    (question,) = pt.Project("out").questions
+    result = question.result
+    assert [[s.source, [*s.summary], s.undone] for s in question.history] == expected["history"]
+    assert [[theme.id, theme.name, theme.count] for theme in result.themes] == expected["themes"]
+    assert [*map(sorted, result.labels)] == expected["labels"]
+    shutil.copy(FIXTURES / "project-1-first.csv", "out/coded.csv")
+    set_cells("out/coded.csv", {(4, "Food"): 1})
+    pt.Project("out").export()
+    assert "Meals" in read_csv("out/coded.csv")[5][3] and "Stays" in Path(
+        "out/report.html"
+    ).read_text("utf-8")
+    while sum(not step.undone for step in question.history) > 1:
+        question.undo()
+    assert "Breakfast" in question.result.codeframe.names

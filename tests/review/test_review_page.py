@@ -17,7 +17,7 @@ import polytheme as pt
 
 pytestmark = pytest.mark.usefixtures("scratch")
 FIT = ("themes", "examples/hotel.csv", "--out", "out")
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
@@ -28,10 +28,11 @@ def tab(browser):
     def open_tab(server, width=1300):
         page, origin = context.new_page(), f"http://127.0.0.1:{server.port}/"
         page.set_viewport_size({"width": width, "height": 800})
-        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda m: "Failed to load" in m.text or faults.append(m.text))
         page.on("request", lambda request: request.url.startswith(origin) or faults.append(request))
         page.goto(server.address)
+        assert faults == []
         expect(page.locator("#answers > *").first).to_be_visible()
         return page
 
@@ -166,6 +167,7 @@ def test_two_tabs_and_a_command_meanwhile_lose_nothing(tab, server):
     one, two = tab(server), tab(server)
     one.get_by_role("link", name="2. Check").click()
     expect(one.locator("#card")).to_be_focused()
+    one.keyboard.type("11")
     text = question().result.texts[question().result.to_check(1)[0]]
     open_theme(two, "Wifi")
     press(two, "Rename")
@@ -185,6 +187,34 @@ def test_two_tabs_and_a_command_meanwhile_lose_nothing(tab, server):
     server.stop()
     header, *rows = read_csv("out/coded.csv")
     assert rows[2][header.index("Internet")] == "1" and "Pool" in header and len(checks()) == 2
+
+
+def test_hasty_keys_and_clicks_decide_nothing_unseen(tab, server):
+    page = tab(server)
+    open_theme(page, "Location")
+    page.locator("#detail").get_by_role("button", name="Drop").dblclick(delay=120)
+    expect(page.locator("#status")).to_contain_text('Dropped "Location"')
+    page.keyboard.press("Control+z")
+    page.keyboard.press("Control+Shift+z")
+    expect(page.locator("#status")).to_contain_text("Redone")
+    page.get_by_role("link", name="2. Check").click()
+    expect(page.locator("#card")).to_be_focused()
+    page.keyboard.type("/noise\n")
+    check(page)
+    question().rename("Wifi", "Internet")
+    expect(page.locator("#options")).to_contain_text("Internet")
+    page.keyboard.press("u")
+    expect(page.locator("#status")).to_contain_text("not made in this tab")
+    assert [step.undone for step in question().history] == [False] * 4
+
+
+def test_a_dialog_closes_when_its_theme_is_replaced_elsewhere(tab, server):
+    page = tab(server)
+    page.get_by_label("Tick Wifi").check()
+    press(page, "Rename")
+    run(*FIT, "--themes", 5)
+    expect(page.locator("#status")).to_contain_text("replaced elsewhere")
+    assert page.locator("dialog[open], #themes :checked").count() == 0
 
 
 def test_several_questions_many_themes_and_an_answer_picked_from_a_list(tab, answers):

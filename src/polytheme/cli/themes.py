@@ -44,11 +44,21 @@ def run_history(results: Path, encoder: str | None, **flags: bool) -> None:
                 raise InputError(
                     f"{results} has several questions. Name one of the folders {folders}."
                 )
-            step = getattr(questions[0], asked[0])()
-            verb = "Undid" if step.undone else "Redid"
-            notice(f"{verb} step {step.revision}: {'; '.join(step.summary)}")
+            _step_back(questions[0], asked[0])
             project.export()
     show("\n\n".join(map(_steps, questions)))
+
+
+def _step_back(question: Question, how: str) -> None:
+    """Undo or redo. Edits that are waiting in the files are newer than any step."""
+    if how != "redo":
+        steps = len(question.history)
+        question.take_edits()
+        if how == "undo" and len(question.history) > steps:
+            raise InputError("Those edits are now the latest step. To undo them, run this again.")
+    step = getattr(question, how)()
+    verb = "Undid" if step.undone else "Redid" if how == "redo" else "Added"
+    notice(f"{verb} step {step.revision}: {'; '.join(step.summary)}")
 
 
 def _steps(question: Question) -> str:

@@ -67,3 +67,21 @@ def accept(ledger: Ledger, assignment: Assignment, advice: Advice) -> Step | Non
         f"{step.summary[0]}." if step else "The language model has nothing to do."
     )
     return step
+
+
+def withdraw(ledger: Ledger, source: str) -> Step:
+    """Undo all its steps or, if a person has since worked on its codeframe, only its labels.
+
+    Their checks and edits are on its themes, and would mean something else on the drafts.
+    """
+    steps, has_labels = ledger.history.in_force(), bool(ledger.state().codeframe.coder.by_llm)
+    if not (its := [step for step in steps if step.decisions.llm]):
+        raise InputError("No work of a language model is in force, so there is none to undo.")
+    later = (step for step in steps if step.revision > its[0].revision and not step.decisions.llm)
+    if not (its[0].decisions.edits and any(later)):
+        return ledger.history.undo_together(its)
+    if not has_labels or not (step := ledger.decide(Decisions(withdraws_llm=True), source)):
+        raise InputError(
+            "Your later steps rest on the language model's codeframe. Undo them first."
+        )
+    return step

@@ -44,9 +44,10 @@ class Decisions:
     last_id: int = 0  # the parts of a split are numbered from here
     llm: LlmWork | None = None  # if they are a language model's
     lists: Sequence[Mapping[str, Sequence[str]]] = ()  # for each edit, those that it replaced
+    withdraws_llm: bool = False  # whether a language model's labels so far are taken back
 
     def __bool__(self) -> bool:
-        return bool(self.edits or self.checks or self.mentions)
+        return bool(self.edits or self.checks or self.mentions or self.withdraws_llm)
 
     @property
     def reserved(self) -> int:
@@ -66,18 +67,13 @@ class Decisions:
             )
             for edit in self.edits
         )
-        return Decisions(
-            [*edits],
-            [
-                Check(c.text, [*map(new, c.given)], [*map(new, c.denied)], c.origin)
-                for c in self.checks
-            ],
-            [mention._replace(id=new(mention.id)) for mention in self.mentions],
-            base_id,
-            self.last_id - self.base_id + base_id,
-            self.llm,
-            self.lists,
+        checks = (
+            check._replace(given=[*map(new, check.given)], denied=[*map(new, check.denied)])
+            for check in self.checks
         )
+        mentions = [mention._replace(id=new(mention.id)) for mention in self.mentions]
+        moved = replace(self, base_id=base_id, last_id=self.last_id - self.base_id + base_id)
+        return replace(moved, edits=[*edits], checks=[*checks], mentions=mentions)
 
 
 def renumbering(before: int, now: int) -> Callable[[int], int]:
@@ -129,6 +125,8 @@ def _entry(stored: Mapping[str, Any]) -> Entry:
 
 def summarise(decisions: Decisions, names: Mapping[int, str]) -> list[str]:
     """Say what decisions do, given the names that the themes had before."""
+    if decisions.withdraws_llm:
+        return ["Took back the language model's labels. Its codeframe stays for your later steps"]
     if decisions.llm:
         themes = plural(sum(edit.action in ("keep", "add") for edit in decisions.edits), "theme")
         done = [f"wrote a codeframe of {themes}"] * bool(decisions.edits)

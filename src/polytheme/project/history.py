@@ -97,13 +97,9 @@ class History:
             self.advance()
         return replace(step, undone=False)
 
-    def undo_llm(self) -> Step:
-        """Undo all that a language model decided, and return its last step. Other steps stay."""
+    def undo_together(self, steps: Sequence[Step]) -> Step:
+        """Undo some steps as one, wherever they stand, and return the last."""
         with self.file.writing():
-            if not (steps := [step for step in self.in_force() if step.decisions.llm]):
-                raise InputError(
-                    "No work of a language model is in force, so there is none to undo."
-                )
             return self._undo(steps)
 
     def _undo(self, steps: Sequence[Step]) -> Step:

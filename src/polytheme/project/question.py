@@ -14,7 +14,7 @@ from polytheme.errors import InputError, check_count
 from polytheme.llm.language_model import LlmChoice, open_llm
 from polytheme.model.codeframe import Codeframe, ThemeKey, ThemeKeys, check_name
 from polytheme.model.taught import BLIND, EXAMPLE
-from polytheme.project.assisting import assist
+from polytheme.project.assisting import assist, withdraw
 from polytheme.project.decisions import Decisions, Step
 from polytheme.project.ledger import Ledger
 from polytheme.project.taking import is_export, take_folder
@@ -143,11 +143,9 @@ class Question:
             return assist(self.ledger, helper) if helper else None
 
     def undo_llm(self) -> Step:
-        """Take back all that a language model decided. Later edits stay, if their themes do."""
+        """Take back a language model's work. Its codeframe stays if later steps rest on that."""
         with self.ledger.context.working():
-            step = self.ledger.history.undo_llm()
-            self.ledger.keep_state()  # this names any later edit that no longer fits
-            return step
+            return withdraw(self.ledger, self._source)
 
     def take_edits(self, codebook: _Path | None = None, corrections: _Path | None = None) -> None:
         """Take what was changed in its exported files, and then any other codebook or table."""

@@ -7,11 +7,14 @@ from itertools import groupby
 from polytheme.editing.correct import set_sentiments, teach
 from polytheme.editing.revise import revise
 from polytheme.fitting.held_rows import HeldRows
+from polytheme.model.taught import EXAMPLE
 from polytheme.plurals import plural
 from polytheme.project.decisions import Decisions, Step
 from polytheme.project.reconciling import reconciled
 from polytheme.project.state import State
 from polytheme.reading.codebook import Entry
+from polytheme.teaching.record import with_checks
+from polytheme.teaching.relearn import relearn
 
 
 def applied(state: State, decisions: Decisions, held: HeldRows) -> tuple[State, list[str]]:
@@ -19,6 +22,10 @@ def applied(state: State, decisions: Decisions, held: HeldRows) -> tuple[State, 
     decisions, unused = reconciled(decisions, state)
     if decisions.edits:
         state = _revised(state, decisions, held)
+    if decisions.withdraws_llm:
+        coder = state.codeframe.coder.without_llm(state.codeframe.coder.by_llm)
+        codeframe = relearn(with_checks(replace(state.codeframe, coder=coder), [], EXAMPLE))
+        state = State(codeframe, state.known)
     columns = {id: theme.columns for id, theme in state.known.items()}
     codeframe = teach(state.codeframe, decisions.checks, columns, held.rows.distinct)
     if decisions.mentions:
@@ -47,9 +54,12 @@ def _revised(state: State, decisions: Decisions, held: HeldRows) -> State:
 
 def in_batches(steps: Sequence[Step], base_id: int) -> Iterator[tuple[Step, Decisions]]:
     """Yield decisions to apply at once, with their last step. A run of checks is learnt as one."""
-    for _, group in groupby(
-        steps, lambda s: bool(s.basis or s.decisions.edits or s.decisions.llm) and s.revision
-    ):
+
+    def batch_of(step: Step) -> int:
+        made = step.decisions
+        return step.revision if step.basis or made.edits or made.llm or made.withdraws_llm else 0
+
+    for _, group in groupby(steps, batch_of):
         batch = [*group]
         made = [step.decisions.on_basis(base_id) for step in batch]
         checks = [check for decisions in made for check in decisions.checks]

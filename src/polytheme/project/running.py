@@ -19,9 +19,9 @@ from polytheme.project.retyped import follow_retyped
 from polytheme.project.shelf import Shelf
 from polytheme.project.starting import Task, choose_start
 from polytheme.project.stored_input import Stored, store_input
-from polytheme.project.taking import EDITABLE, is_export, take_folder
+from polytheme.project.taking import EDITABLE, is_export, is_from, take_folder
 from polytheme.project.taking_codebooks import is_edit, keep_version, take_codebook
-from polytheme.project.taking_tables import read_coded, take_table
+from polytheme.project.taking_tables import take_table
 from polytheme.reading.codebook import read_codebook
 from polytheme.reading.inputs import Input
 from polytheme.reading.values import Rows
@@ -112,18 +112,13 @@ def _with_files(
             places = places or [place for place in asked if place in tasks] or [*tasks]
         tasks |= {n: tasks[n]._replace(codebook=path, entries=entries) for n in places}
     if (path := run.corrections) in edits and path:
-        places = [n for n, its in known.items() if _made(its, path)] if len(tasks) > 1 else [*tasks]
+        places = (
+            [n for n, its in known.items() if is_from(its, path)] if len(tasks) > 1 else [*tasks]
+        )
         if len(places) != 1:
             raise InputError("--corrections is for one question. Choose it with --text.")
         tasks |= {n: tasks[n]._replace(corrections=path) for n in places}
     return tasks
-
-
-def _made(ledger: Ledger, path: Path) -> bool:
-    """Whether a table is one of a question's exports."""
-    with suppress(InputError):  # it is read again, and its fault is reported then
-        return bool(ledger.history.get("export", read_coded(path, ledger.about.name).stamp))
-    return False
 
 
 def _run_one(
@@ -142,7 +137,7 @@ def _run_one(
         if task.codebook and is_edit(ledger, task.entries):
             take_codebook(ledger, task.codebook, outside=True)
             task = task._replace(codebook=None, entries=())
-        if task.corrections and _made(ledger, task.corrections):
+        if task.corrections and is_from(ledger, task.corrections):
             take_table(ledger, task.corrections, outside=True)
             task = task._replace(corrections=None)
     start = choose_start(ledger, task, rows, context.encoder, run.afresh)

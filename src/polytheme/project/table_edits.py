@@ -15,6 +15,7 @@ from polytheme.project.table_layout import Layout
 from polytheme.project.table_rows import Line, in_words
 from polytheme.reading.table import fold, listed
 from polytheme.reading.tone_words import read_sentiment
+from polytheme.result.sentiments import sentiment_heading
 from polytheme.safe import as_typed
 
 _WORDS = dict.fromkeys(("x", "y", "yes", "true", "ok", "done", "✓", "✔"), True)
@@ -132,7 +133,10 @@ def _with_added_columns(
     flags, new, headings = dict(layout.flags), [], {}
     for n in layout.strays:
         notice(f"the column {layout.header[n]!r} was not used. A new theme's goes after 'themes'.")
+    tones, places = dict(layout.tones), {fold(layout.header[n]): n for n in layout.others}
     for n in layout.others:
+        if n in tones.values():
+            continue
         cells, heading = {_flag(line.cells[n]) for line, _ in matched}, layout.header[n]
         if None in cells or True not in cells:
             notice(f"the column {heading!r} was not used. A new theme's holds 0s and some 1s.")
@@ -142,11 +146,13 @@ def _with_added_columns(
             its = {answer for _, answer in matched if id in export.mentions[answer][::2]}
             if len(ones & its) >= 0.7 * len(ones | its):
                 flags[id], headings[str(id)] = n, heading
+                if (place := places.get(fold(sentiment_heading(heading)))) is not None:
+                    tones[id] = place
                 break
         else:
             new.append(n)
             headings[f"+{fold(heading)}"] = heading
-    return layout._replace(flags=flags, others=new), headings
+    return layout._replace(flags=flags, tones=tones, others=new), headings
 
 
 def _mark_new_theme(

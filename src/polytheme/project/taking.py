@@ -1,15 +1,17 @@
 """Take what a user changed in the exported files into the project."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from polytheme.choices import MODEL_FILE
 from polytheme.editing.matching import as_entries, descends
+from polytheme.errors import InputError
 from polytheme.model.file import read_model
 from polytheme.output.folder import CHECK, CODEBOOK, CODED, WORKBOOK, digest
 from polytheme.project.ledger import Ledger
 from polytheme.project.taking_codebooks import take_codebook
-from polytheme.project.taking_tables import take_table
+from polytheme.project.taking_tables import read_coded, take_table
 
 EDITABLE = (MODEL_FILE, CODEBOOK, CODED, WORKBOOK, CHECK)  # in the order in which they are taken
 
@@ -21,6 +23,24 @@ def take_folder(ledger: Ledger) -> None:
         take(ledger, path)
         # The hash is from before the reading, so a file that was saved meanwhile is read again.
         ledger.history.put("read", content, content)
+    if (folder := ledger.folder) is not None:
+        # A spreadsheet program offers to save a CSV file as a workbook, beside it.
+        _take_workbook(ledger, (folder.path / CODEBOOK).with_suffix(".xlsx"), take_codebook)
+        _take_workbook(ledger, (folder.path / CHECK).with_suffix(".xlsx"), take_table)
+
+
+def _take_workbook(ledger: Ledger, path: Path, take: Callable[[Ledger, Path], None]) -> None:
+    content = path.is_file() and digest(path)
+    if content and not ledger.history.get("written", content) and is_from(ledger, path):
+        take(ledger, path)
+        ledger.history.put("written", content, content)
+
+
+def is_from(ledger: Ledger, path: Path) -> bool:
+    """Whether a table or a codebook has the refs of one of a question's exports."""
+    with suppress(InputError):  # a file that is passed is read again, and its fault reported then
+        return bool(ledger.history.get("export", read_coded(path, ledger.about.name).stamp))
+    return False
 
 
 def unread_files(ledger: Ledger) -> Iterator[tuple[Path, str]]:

@@ -5,7 +5,8 @@ const KEYS = 9;
 let card = null;
 let cardRequests = 0;
 let checkSaved = Promise.resolve(); // settles when the server has the last check on disk
-let saving = false;
+let inFlight = 0; // while a check or an undo is on its way, the card on the screen takes no key
+let isTouched = false;
 let skipped = [];
 // An answer is no longer blind once its suggestions were on the screen, even before a reload.
 const revealed = new Set(JSON.parse(sessionStorage.getItem("revealed") ?? "[]"));
@@ -41,6 +42,7 @@ function changedTones() {
 }
 
 function drawVerdict() {
+  isTouched = true;
   const given = givenIds();
   const asSuggested = given.length === card.themes.length && card.themes.every(({ id }) => given.includes(id));
   const right = !card.blind && asSuggested && !Object.keys(changedTones()).length;
@@ -68,10 +70,10 @@ function showCard(next) {
   const others = card.options.slice(shown).sort((a, b) => a.name.localeCompare(b.name));
   redraw(byId("other-options"), others.map((theme) => option(theme)));
   redraw(byId("skip"), place.picked ? "Cancel" : "Skip", make("kbd", { ariaHidden: "true" }, "S"));
-  byId("more").hidden = !others.length;
   byId("tone-keys").hidden = !state.coding.showsTone || card.blind;
   byId("finder").value = "";
   drawVerdict();
+  isTouched = false;
   // The focus leaves and comes back, so that a screen reader reads the new answer.
   byId("card").blur();
   if (!dialog.open) byId("card").focus({ preventScroll: true });
@@ -91,6 +93,7 @@ async function saveCard() {
   const request = ++cardRequests;
   const reply = await ask("check", { ...queueChoice(), ...verdict, row, numbering, unseen: blind && !revealed.has(cardKey()) });
   showTrouble(null);
+  ownSteps.add(`${state.question} ${reply.step.revision}`);
   Object.assign(state, { undo: reply.step, redo: null, revision: reply.step.revision });
   say(`Saved the check of ${whereFrom({ where })}.`);
   if (place.picked) go({ view: "codeframe", picked: "" });
@@ -98,9 +101,14 @@ async function saveCard() {
 }
 
 function confirmCard() {
-  if (saving || !card) return;
-  saving = true;
-  checkSaved = showingErrors(saveCard)().finally(() => (saving = false));
+  if (inFlight || !card) return;
+  inFlight += 1;
+  checkSaved = showingErrors(saveCard)().finally(() => (inFlight -= 1));
+}
+
+function undoOwn() {
+  if (!state.undo || ownSteps.has(`${state.question} ${state.undo.revision}`)) return stepBack("undo");
+  return say(`The latest step was not made in this tab: ${state.undo.summary.join(". ")}. The Undo button takes it back.`);
 }
 
 function skipCard() {
@@ -154,7 +162,7 @@ byId("card").addEventListener("keydown", (event) => {
   const actions = {
     enter: event.target.tagName !== "BUTTON" && confirmCard,
     s: skipCard,
-    u: () => stepBack("undo"),
+    u: undoOwn,
     "/": () => byId("finder").focus(),
   };
   const box = digit && event.key !== "/" && boxes()[digit - 1];
@@ -162,7 +170,7 @@ byId("card").addEventListener("keydown", (event) => {
   if (!action) return;
   event.preventDefault();
   // A key that is held down would confirm answers that no one has read.
-  if (!event.repeat && !saving) action();
+  if (!event.repeat && !inFlight) action();
 });
 
 function drawAccuracy() {
@@ -191,6 +199,12 @@ function drawAccuracy() {
   );
 }
 
+// A card that the user has begun to fill in stays, since its check holds for the themes that it has.
+function isOutdated() {
+  const listed = (themes) => JSON.stringify(themes.map(({ id, name }) => [id, name]).sort());
+  return listed(card.options) !== listed(state.coding.themes);
+}
+
 let cardFor = null;
 
 function drawCheck() {
@@ -201,7 +215,8 @@ function drawCheck() {
   }
   const queue = themeOf(Number(place.queue)) ? place.queue : "";
   byId("queue").value = queue;
-  byId("blind").checked = Boolean(place.blind) && !queue;
+  byId("blind").checked = Boolean(place.blind) && !queue && !place.picked;
+  byId("queue").disabled = Boolean(place.picked);
   byId("blind").disabled = Boolean(queue || place.picked);
   byId("queue-about").textContent = queue || place.picked
     ? "These checks teach the model, but do not measure it."
@@ -214,10 +229,10 @@ function drawCheck() {
     [cardFor, card, skipped] = [wanted, null, []];
     byId("card").hidden = true;
     loadCard();
-  }
+  } else if (card && !isTouched && !inFlight && isOutdated()) loadCard();
 }
 
-byId("confirm").onclick = confirmCard;
-byId("skip").onclick = skipCard;
+byId("confirm").onclick = once(confirmCard);
+byId("skip").onclick = once(skipCard);
 byId("queue").onchange = () => go({ queue: byId("queue").value, picked: "" });
 byId("blind").onchange = () => go({ blind: byId("blind").checked ? "1" : "" });

@@ -110,7 +110,7 @@ function drawDetailHead() {
       action("Split", () => split(theme)),
       action("Move to net", () => move([theme])),
       action("Define", () => define(theme)),
-      action("Drop", () => drop([theme])),
+      action("Drop", once(() => drop([theme]))),
       action("Check its doubts", () => go({ view: "check", queue: theme.id })),
     );
   }

@@ -2,18 +2,21 @@
 
 const quoted = (name) => `“${name}”`;
 const wordList = (text) => text.split(/[,|;\n]/).map((word) => word.trim()).filter(Boolean);
+const ownSteps = new Set(); // those that this tab made
 let editing = Promise.resolve(); // edits go in turn, so that two quick undos take back two steps
 
 function edit(name, values) {
   const numbering = state.coding?.numbering ?? "";
   const done = editing.then(async () => {
+    if (["undo", "redo"].includes(name) && !state[name]) return [];
     const known = new Set(state.coding?.themes.map(({ id }) => id));
     say("Working…");
     const reply = await ask(`edit/${name}`, { numbering, with: typeof values === "function" ? values() : values });
     showTrouble(null);
     if (reply.state.question !== state.question) return [];
     takeState(reply.state);
-    const verb = { undo: "Undone", undo_llm: "Undone", redo: "Redone" }[name] ?? "Saved";
+    ownSteps.add(`${state.question} ${reply.step.revision}`);
+    const verb = reply.step.undone ? "Undone" : name === "redo" ? "Redone" : "Saved";
     const moved = state.coding?.moved ? ` The themes of ${answerCount(state.coding.moved)} changed.` : "";
     say(`${verb}: ${reply.step.summary.join(". ")}.${moved}`);
     return state.coding?.themes.filter(({ id }) => !known.has(id));
@@ -22,12 +25,16 @@ function edit(name, values) {
   return done;
 }
 
-// The step is named, so that the server refuses if another tab has added one meanwhile.
+// The step is named, so that the server refuses if it is not the one that this page last saw.
 const stepBack = showingErrors(async (name) => {
-  await checkSaved;
-  if (!state[name]) return;
-  await edit(name, () => ({ revision: state[name]?.revision ?? 0 }));
-  if (place.view === "check") await loadCard();
+  inFlight += 1;
+  try {
+    await checkSaved;
+    await edit(name, () => ({ revision: state[name].revision }));
+    if (place.view === "check") await loadCard();
+  } finally {
+    inFlight -= 1;
+  }
 });
 
 function rename(theme) {

@@ -33,8 +33,6 @@ function arrive() {
   if (place.view !== "check") cardFor = null;
   if (place.question !== before.question) {
     state = { ...state, version: -1, question: Number(place.question) || state.question, coding: null, accuracy: null };
-    ticked.clear();
-    examples.clear();
     say("Every change is saved as you make it, and can be undone.");
     follow();
   }
@@ -88,7 +86,24 @@ function drawNotices() {
 
 let drawnFor = null;
 
+let numberingSeen = null;
+
+// Forget all that holds a theme's id or a row's number, once those mean something else.
+function forgetOutdated() {
+  const numbering = `${state.question} ${state.coding?.numbering}`;
+  if (numbering === numberingSeen) return;
+  if (dialog.open && state.coding) say("The themes were replaced elsewhere, so that dialog was closed.");
+  numberingSeen = numbering;
+  listRequests += 1;
+  cardRequests += 1;
+  listedFor = null;
+  dialog.close();
+  ticked.clear();
+  examples.clear();
+}
+
 function draw() {
+  forgetOutdated();
   drawHeader();
   drawNotices();
   byId("loading").hidden = Boolean(state.coding || state.failure);

@@ -22,6 +22,9 @@ function make(tag, properties, ...children) {
 
 const button = (text, onclick, properties = {}) => make("button", { type: "button", onclick, ...properties }, text);
 
+// The second click of a double click would act on whatever has taken the first one's place.
+const once = (action) => (event) => void (event.detail < 2 && action());
+
 // Replace an element's content. The control with the same `data-key` gets the focus back.
 function redraw(parent, ...children) {
   const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
