@@ -17,6 +17,7 @@ from polytheme.writing import Writer, sweep, write_whole
 CODED, WORKBOOK, CODEBOOK, REPORT = "coded.csv", "coded.xlsx", "codebook.csv", "report.html"
 SCORES, CHARTS, SUMMARY = "scores.json", "scores.svg", "summary.txt"
 PARTITIONS, CHECK, EARLIER = "coded", "check.csv", "earlier"
+CODED_SHEET = "Coded"
 _OURS = (MODEL_FILE, CODED, WORKBOOK, CODEBOOK, REPORT, SCORES, SUMMARY, CHECK)
 _CACHE, _RECORD = ".polytheme", "run.json"
 

@@ -10,12 +10,11 @@ from polytheme.findings import Study, wording
 from polytheme.findings.outcomes import Comparison, Subject
 from polytheme.output import accuracy
 from polytheme.output.coded_table import coded_header, coded_rows
+from polytheme.output.folder import CODED_SHEET
 from polytheme.output.xlsx_book import Book, Layout, Row
 from polytheme.plurals import plural
 from polytheme.reading.table import Table
 from polytheme.writing import SCRATCH
-
-CODED_SHEET = "Coded"
 
 
 def write_workbook(path: Path, table: Table, study: Study, stamp: str = "") -> None:

@@ -15,8 +15,7 @@ from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model
 from polytheme.model.old_formats import Lessons
 from polytheme.model.tones import LABELS
-from polytheme.output.folder import CODED, WORKBOOK, Folder, digest
-from polytheme.output.workbook import CODED_SHEET
+from polytheme.output.folder import CODED, CODED_SHEET, WORKBOOK, Folder, digest
 from polytheme.project.decisions import Basis
 from polytheme.project.exported import OLD, Export
 from polytheme.project.ledger import About, Ledger

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from polytheme.errors import InputError
 from polytheme.model.corrected import text_key
-from polytheme.output.folder import digest
-from polytheme.output.workbook import CODED_SHEET
+from polytheme.output.folder import CODED_SHEET, digest
 from polytheme.plurals import plural
 from polytheme.project.codebook_edits import Rows as Changes
 from polytheme.project.exported import (
