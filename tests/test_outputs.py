@@ -72,8 +72,8 @@ def test_the_listing_has_nets_and_themes_that_nothing_matched():
         "Blank rows: 1",
         "",
         "Accuracy is unmeasured, and shares do not allow for coding error. To measure it,",
-        "check 100 random answers: use --check 100 with --out, or result.to_check(100) in",
-        "Python.",
+        "check 100 random answers: use `polytheme review`, --check 100 with --out, or",
+        "result.to_check(100) in Python.",
     ]
 
 

@@ -79,7 +79,10 @@ def test_ctrl_c_leaves_nothing_half_written():
         next(line for line in process.stderr if line.startswith("Reading"))
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate()[1] and process.returncode == 1
-    assert [path.name for path in Path("out").rglob("*")] == [".polytheme", "vectors.sqlite"]
+    assert {path.name for path in Path("out").rglob("*")} - {"lock"} == {
+        ".polytheme",
+        "vectors.sqlite",
+    }
 
 
 @contextmanager

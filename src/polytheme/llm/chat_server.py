@@ -76,9 +76,8 @@ class ChatServer:
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         timeout, start = httpx2.Timeout(REPLY_SECONDS, connect=CONNECT_SECONDS), time.monotonic()
         try:
-            # Text for a server on this machine must not pass through a proxy.
             with (
-                httpx2.Client(timeout=timeout, trust_env=not self.is_local) as client,
+                self._client(timeout) as client,
                 client.stream("POST", self._url, json=body, headers=headers) as response,
             ):
                 content = bytearray()
@@ -91,6 +90,15 @@ class ChatServer:
         except httpx2.DecodingError as error:
             raise Unusable("its reply could not be unpacked") from error
         return response.status_code, response.headers, content.decode(errors="replace")
+
+    def _client(self, timeout: httpx2.Timeout) -> httpx2.Client:
+        try:
+            # Text for a server on this machine must not pass through a proxy.
+            return httpx2.Client(timeout=timeout, trust_env=not self.is_local)
+        except (ImportError, OSError, ValueError, httpx2.InvalidURL) as error:
+            # The error is not repeated, since a proxy's address may hold a password.
+            problem = "cannot be reached with this system's proxy or certificates. Check those."
+            raise self._failure(problem) from error
 
     def _adapts_to(self, status: int, text: str, said: str) -> bool:
         """Leave out a part of the request that the server rejects. Raise if it rejects the text."""
