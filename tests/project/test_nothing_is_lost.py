@@ -115,7 +115,7 @@ class Analyst:
 
 
 @pytest.mark.usefixtures("scratch")
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", {*range(SEEDS), 25})  # 25 saves a file from before a refit
 def test_no_decision_is_ever_lost(seed, answers):
     analyst = Analyst(seed, answers)
     weights = {

@@ -87,8 +87,9 @@ class Export:
         if self.start == ledger.start:
             new = renumbering(self.base_id, ledger.basis.last_id)
             return {id: new(id) for id in self.ids}
-        codeframe = ledger.state().codeframe
-        return {id: codeframe.named(name) for id, name in self.names.items()}
+        # A theme that was found again under the same name may have been renamed after that.
+        found, now = ledger.snapshots.basis(ledger.history.in_force()[0]), ledger.state().codeframe
+        return {id: found.named(name) or now.named(name) for id, name in self.names.items()}
 
     def store(self, ledger: Ledger) -> None:
         """Keep it in the project. The keys stand apart, since most exports share them."""
