@@ -126,7 +126,7 @@ def review(**options: Any) -> None:
 @click.argument("results", type=PATH)
 @click.option("--undo", is_flag=True, help="Take back the latest step.")
 @click.option("--redo", is_flag=True, help="Bring back the step that was undone last.")
-@click.option("--undo-llm", is_flag=True, help="Take back all that a language model decided.")
+@click.option("--undo-llm", is_flag=True, help="Take back a language model's work.")
 @shared.encoder
 def history(**options: Any) -> None:
     """List the decisions in a results folder, or undo the latest.

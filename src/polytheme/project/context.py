@@ -21,11 +21,11 @@ class Context:
     in_memory: bool  # whether to hold the answers' vectors, which makes each further edit quick
 
     @contextmanager
-    def working(self) -> Iterator[None]:
+    def working(self, prune: bool = False) -> Iterator[None]:
         """Keep other processes from editing or writing meanwhile, and use the folder's cache."""
         with ExitStack() as stack:
             if self.folder is not None:
                 stack.enter_context(self.folder.locked())
                 if not memory.active():
-                    stack.enter_context(memory.remembering(self.folder.cache, prune=False))
+                    stack.enter_context(memory.remembering(self.folder.cache, prune=prune))
             yield

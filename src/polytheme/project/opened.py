@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ from typing import Any
 from polytheme.api.find import cluster_documents, find_themes
 from polytheme.api.model import Result
 from polytheme.encoding.encoder import EncoderChoice
-from polytheme.encoding.memory import active, remembering
 from polytheme.errors import InputError, check_count
 from polytheme.findings import Study
 from polytheme.llm.language_model import open_llm
@@ -155,12 +153,10 @@ class Project:
         return self._run(run, given, dict.fromkeys(given.questions, Task(settings, start)))
 
     def _run(self, run: Run, given: Input, tasks: Mapping[int, Task]) -> list[Question]:
-        with ExitStack() as stack:
-            if (root := self.shelf.context.folder) is not None:
-                root.check_inputs(run.inputs)
-                stack.enter_context(root.locked())
-                if not active():
-                    stack.enter_context(remembering(root.cache))
+        context = self.shelf.context
+        if context.folder is not None:
+            context.folder.check_inputs(run.inputs)
+        with context.working(prune=True):
             ledgers = run_questions(self.shelf, given, tasks, run)
             self._deliver(ledgers)
         return [*map(Question, ledgers)]

@@ -52,7 +52,8 @@ def as_decisions(
         )
         mentions += [Mention(texts[key], id, label) for id, label in tones.items()]
         if flags or MARK in new[key]:
-            shown = {str(id): id in export.shown(numbers[key]) for id in export.ids}
+            shown_ids = export.shown(numbers[key])
+            shown = {str(id): id in shown_ids for id in export.ids}
             row = {its: changes[key].get(c, on) for c, on in shown.items() if (its := ids[c])}
             checks.append(_check(texts[key], _still_open(row, flags, key, state) | flags | marks))
             confirmed.append(not flags)
@@ -64,7 +65,8 @@ def as_decisions(
         )
     if lost := [key for key in new if key not in texts and key != HEADINGS]:
         notice(f"{plural(len(lost), 'changed answer')} not used: blank, or gone from the input.")
-    checks = [check._replace(origin=origin_of(confirmed)) for check in checks]
+    origin = origin_of(confirmed)
+    checks = [check._replace(origin=origin) for check in checks]
     return Decisions(edits, [*checks, *lessons], mentions)
 
 
