@@ -43,7 +43,7 @@ def find_pairs(texts: list[str]) -> dict[tuple[int, int, int], str]:
         offset = 0
         for sentence in sentences:
             offset = texts[number].index(sentence.text, offset)
-            tree = Tree(sentence, encoder.reader.knows)
+            tree = Tree(sentence, encoder.reader.tokenizer.knows)
             for verb, arguments in find_structures(tree):
                 for argument in arguments if verb is not None else []:
                     starts = (offset + tree.spans[word][0] for word in (verb, argument.head))

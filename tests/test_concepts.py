@@ -31,7 +31,7 @@ TEXTS = [
 
 
 def structures(text):
-    tree = Tree(parse_texts([text])[0][0], open_bert().knows)
+    tree = Tree(parse_texts([text])[0][0], open_bert().tokenizer.knows)
     return {
         None if verb is None else tree.forms[verb]: {
             (role, " ".join(tree.forms[word] for word in words)) for role, _, words in arguments

@@ -58,7 +58,7 @@ def plain_bert(weights, ids, layers):
 
 
 def lowest_cosine(bert, weights, texts, layers):
-    exact = [plain_bert(weights, encoding.ids, layers) for encoding in bert.tokenize(texts)]
+    exact = [plain_bert(weights, ids, layers) for ids in bert.tokenizer.ids(texts)]
     return (bert.encode(texts) * exact).sum(axis=1).min()
 
 

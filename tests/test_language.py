@@ -72,7 +72,7 @@ def read(text):
 
 
 def tree_of(text):
-    return Tree(read(text).sentences[0], open_bert().knows)
+    return Tree(read(text).sentences[0], open_bert().tokenizer.knows)
 
 
 def test_tags_heads_and_lemmas():
@@ -90,7 +90,7 @@ def test_tags_heads_and_lemmas():
 )  # fmt: skip
 def test_verb_lemmas(pair):
     form, base = pair.split()
-    assert lemma(form, "VERB", open_bert().knows) == base
+    assert lemma(form, "VERB", open_bert().tokenizer.knows) == base
 
 
 @pytest.mark.parametrize(

@@ -26,15 +26,18 @@ def encode(studies: Iterable[Study]) -> Iterator[Encoded]:
         if (inside := [s for s in answer.stretches if s.start < end and s.end > start])
     ]
     bert = open_bert()
-    encodings = bert.tokenize([text for _, text, _, _ in sentences])
+    texts = [text for _, text, _, _ in sentences]
+    ids = bert.tokenizer.ids(texts)
+    token_starts = bert.tokenizer.starts(texts, ids)
 
     def joined(rows: list[int], last: np.ndarray, syntax: np.ndarray) -> Iterator:
         return zip(rows, np.concatenate([syntax, last], -1).astype(np.float16), strict=True)
 
-    for batch in bert.run([encoding.ids for encoding in encodings], joined):
+    for batch in bert.run(ids, joined):
         for row, states in batch:
             study, _, offset, inside = sentences[row]
-            starts, ends = np.array(encodings[row].offsets).T
-            masks = [(s, (starts >= s.start - offset) & (starts < s.end - offset)) for s in inside]
-            if masks := [(s, mask & (ends > 0)) for s, mask in masks if mask[ends > 0].any()]:
+            # The special tokens at the two ends belong to no stretch.
+            starts = offset + np.array([np.nan, *token_starts[row], np.nan])
+            masks = [(s, (starts >= s.start) & (starts < s.end)) for s in inside]
+            if masks := [(s, mask) for s, mask in masks if mask.any()]:
                 yield Encoded(study, states, masks)

@@ -85,13 +85,15 @@ def spell(sentence: Sentence) -> tuple[str, list[tuple[int, int]]]:
 def tokenize(sentences: list[Sentence]) -> tuple[list[list[int]], list[Marked], list[list[int]]]:
     """Return token ids, marked words, and which gold word each marked one is."""
     spelt = [spell(sentence) for sentence in sentences]
-    encodings = open_bert().tokenize([text for text, _ in spelt])
-    marks = [mark_words(*s, e.offsets) for s, e in zip(spelt, encodings, strict=True)]
+    tokenizer, texts = open_bert().tokenizer, [text for text, _ in spelt]
+    ids = tokenizer.ids(texts)
+    starts = tokenizer.starts(texts, ids)
+    marks = [mark_words(*words, its) for words, its in zip(spelt, starts, strict=True)]
     gold = [
         [bisect_left(spans, (start, 0)) for start, _ in marked.spans]
         for (_, spans), marked in zip(spelt, marks, strict=True)
     ]
-    return [encoding.ids for encoding in encodings], marks, gold
+    return ids, marks, gold
 
 
 def score(parser: Parser, sentences: list[Sentence]) -> str:

@@ -53,7 +53,7 @@ def evaluate(
     return scores
 
 
-def _measure(run: "partial[Result]", codes: Sequence[Sequence[str]]) -> dict[str, Any]:
+def _measure(run: partial[Result], codes: Sequence[Sequence[str]]) -> dict[str, Any]:
     method = run.keywords["method"]
     # Load the encoder before the clock starts.
     find_themes([], encoder=run.keywords.get("encoder"))

@@ -2,11 +2,10 @@
 
 import logging
 from collections.abc import Callable
-from typing import TypeAlias
 
 # Called with the stage's name, the steps done and the steps in all.
-Progress: TypeAlias = Callable[[str, int, int], None]
-Notice: TypeAlias = Callable[[str], None]  # called with each line that the user should read
+type Progress = Callable[[str, int, int], None]
+type Notice = Callable[[str], None]  # called with each line that the user should read
 
 
 def log(line: str) -> None:

@@ -105,7 +105,7 @@ class Settings:
     # The parts of a net have a mean cosine, after centring, of at least some value in this range.
     net_range: tuple[float, float] = (-0.02, 0.2)
 
-    def lightly_smoothed(self) -> "Settings":
+    def lightly_smoothed(self) -> Settings:
         """Return settings that keep small clusters apart, as documents and query mining need."""
         less_em = replace(self, em_rounds=3, walk_steps=4, background=0.08)
         return replace(less_em, prototype_size=10, ridge_share=0.65)

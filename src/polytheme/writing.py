@@ -6,11 +6,10 @@ import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeAlias
 
 from polytheme.errors import OutputError
 
-Writer: TypeAlias = Callable[[Path], object]
+type Writer = Callable[[Path], object]
 SCRATCH = ".part"  # ends the name of every scratch file and folder
 
 

@@ -121,7 +121,9 @@ def test_json_lines_and_text(read):
         ('[\n{"text": "a"},\n{"text": "b', "a.json", "Line 3"),
         ('{"data": []}', "a.json", "no records"),
         pytest.param("[" * 150 + "]" * 150, "a.json", "100 levels", id="nested"),
-        pytest.param('{"a":' * 50_000, "a.json", "100 levels", id="nested-past-the-stack"),
+        pytest.param(
+            "[" * 500_000 + "]" * 500_000, "a.json", "100 levels", id="nested-past-the-stack"
+        ),
         pytest.param("<div>" * 5000 + "deep", "a.html", "nested too deeply", id="nested-page"),
         pytest.param("id,text\n1," + "a " * 2_600_000, "a.csv", "Line 2.*5,000,000", id="cell"),
         pytest.param("a " * 2_600_000, "a.txt", "5,000,000", id="line"),

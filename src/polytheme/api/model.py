@@ -33,7 +33,7 @@ class Model:
     """
 
     codeframe: Codeframe
-    _coded: "Result | None" = None  # the corpus of `correct`, which is nearly always assigned next
+    _coded: Result | None = None  # the corpus of `correct`, which is nearly always assigned next
 
     @property
     def themes(self) -> tuple[Theme, ...]:
@@ -52,7 +52,7 @@ class Model:
 
     def assign(
         self, texts: Iterable[object], *, progress: Progress = silent, client: Any = None
-    ) -> "Result":
+    ) -> Result:
         """Code texts. A text's result does not depend on the texts beside it."""
         rows = read_rows(texts)
         if self._coded and self._coded.rows.distinct == rows.distinct:
@@ -60,41 +60,41 @@ class Model:
         corpus = corpus_of(rows, client).coded(self.codeframe.coder, progress)
         return Result.of(self.codeframe, corpus)
 
-    def rename(self, id: ThemeKey, name: str) -> "Model":
+    def rename(self, id: ThemeKey, name: str) -> Model:
         """Give a theme another name."""
         return Model(regroup.rename(self.codeframe, id, name))
 
-    def drop(self, id: ThemeKey) -> "Model":
+    def drop(self, id: ThemeKey) -> Model:
         """Remove a theme. The other themes code as before."""
         return Model(regroup.drop(self.codeframe, id))
 
-    def merge(self, ids: ThemeKeys) -> "Model":
+    def merge(self, ids: ThemeKeys) -> Model:
         """Join themes under the first one's id and name. A row has it if it had any of them."""
         return Model(regroup.merge(self.codeframe, ids))
 
-    def group(self, ids: ThemeKeys, name: str | None) -> "Model":
+    def group(self, ids: ThemeKeys, name: str | None) -> Model:
         """Put themes under a parent, in which a row counts once. None takes them out again."""
         return Model(self.codeframe.grouping(ids, name))
 
-    def split(self, id: ThemeKey, texts: Iterable[object], n_themes: int = 2) -> "Model":
+    def split(self, id: ThemeKey, texts: Iterable[object], n_themes: int = 2) -> Model:
         """Replace a theme with new ones that share out its rows, and count all on these texts."""
         return Model(split(self.codeframe, id, HeldRows(read_rows(texts)), n_themes))
 
-    def split_by_tone(self, id: ThemeKey, texts: Iterable[object]) -> "Model":
+    def split_by_tone(self, id: ThemeKey, texts: Iterable[object]) -> Model:
         """Replace a theme with its praise, its complaints and its neutral mentions."""
         return Model(split_by_tone(self.codeframe, id, HeldRows(read_rows(texts))))
 
-    def limit(self, id: ThemeKey, tone: str | None) -> "Model":
+    def limit(self, id: ThemeKey, tone: str | None) -> Model:
         """Give a theme only to statements of one tone, such as "negative". None lifts the limit."""
         return Model(regroup.limit(self.codeframe, id, tone))
 
-    def correct_sentiment(self, corrections: Mapping[str, Mapping[ThemeKey, str]]) -> "Model":
+    def correct_sentiment(self, corrections: Mapping[str, Mapping[ThemeKey, str]]) -> Model:
         """Set how texts speak of their themes, as in `{text: {"Food": "negative"}}`."""
         return Model(correct_sentiment(self.codeframe, corrections))
 
     def correct(
         self, corrections: Mapping[str, ThemeKeys], texts: Iterable[object] | None = None
-    ) -> "Model":
+    ) -> Model:
         """Give checked texts exactly these themes, and learn from them and all earlier checks.
 
         With the corpus as `texts`, the new model's counts and quotes are taken from it.

@@ -29,7 +29,7 @@ class OwnWords:
     origins: Ints | None = None  # each character's (start, end) in the source, if anything was cut
     set_aside: tuple[tuple[str, str], ...] = ()  # the kind and the words of each cut
 
-    def without(self, cuts: Iterable[Cut]) -> "OwnWords":
+    def without(self, cuts: Iterable[Cut]) -> OwnWords:
         """Make some cuts. Those that overlap count as one."""
         if not (cuts := sorted(cuts)):
             return self

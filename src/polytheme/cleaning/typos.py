@@ -23,7 +23,7 @@ _MOST_WORDS, _FEWEST_TEXTS, _LEAST_SHARE = 200, 3, 0.004
 def find_common_words(texts: Sequence[str], reader: Bert) -> tuple[str, ...]:
     """Return the dictionary words that many texts use, commonest first."""
     uses = Counter(word for text in texts for word in sorted({*_WORD.findall(text.lower())}))
-    fewest, knows = max(_FEWEST_TEXTS, _LEAST_SHARE * len(texts)), reader.knows
+    fewest, knows = max(_FEWEST_TEXTS, _LEAST_SHARE * len(texts)), reader.tokenizer.knows
     common = (word for word, count in uses.most_common() if count >= fewest)
     return tuple(word for word in common if knows(word) and stem(word))[:_MOST_WORDS]
 
@@ -45,7 +45,7 @@ class _Corrections(dict[str, str]):
     """Each word's right spelling, or "" if it needs none. It is worked out when first asked for."""
 
     def __init__(self, common: tuple[str, ...], reader: Bert) -> None:
-        self._knows = reader.knows
+        self._knows = reader.tokenizer.knows
         self._index = {key: word for word in reversed(common) for key in _near(word, 1)}
         # A word that thousands write is misspelt in many ways, so more is forgiven there.
         far = (word for word in reversed(common[:_COMMONEST]) if len(word) >= 7)

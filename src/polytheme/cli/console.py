@@ -41,7 +41,7 @@ def width() -> int:
 
 
 @contextmanager
-def at_terminal() -> Iterator["Bar"]:
+def at_terminal() -> Iterator[Bar]:
     """Give a bar of progress, and show warnings as plain notices."""
     with closing(Bar()) as progress, warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: notice(str(message))

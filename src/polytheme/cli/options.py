@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import click
 
 from polytheme.choices import DETAILS, LANGUAGES, LLM_SAMPLE
 
-Command: TypeAlias = Callable[..., None]
-Decorator: TypeAlias = Callable[[Command], Command]
+type Command = Callable[..., None]
+type Decorator = Callable[[Command], Command]
 
 PATH = click.Path(path_type=Path, allow_dash=True)
 
 
-def one_of(choices: Sequence[str]) -> "click.Choice[str]":
+def one_of(choices: Sequence[str]) -> click.Choice[str]:
     """Return the type of an option that has these choices."""
     return click.Choice(choices, case_sensitive=False)
 

@@ -37,19 +37,19 @@ class Points:
     kinds: Floats | None = None  # see `without_subject`
 
     @classmethod
-    def of(cls, vectors: Floats) -> "Points":
+    def of(cls, vectors: Floats) -> Points:
         """Return points that have nothing to do with each other, and no copies."""
         return cls(vectors, np.arange(len(vectors)), np.ones(len(vectors), np.int64))
 
     def __len__(self) -> int:
         return len(self.vectors)
 
-    def only(self, rows: Ints | Bools) -> "Points":
+    def only(self, rows: Ints | Bools) -> Points:
         """Return some of the points."""
         vectors, groups, copies = self.vectors[rows], self.groups[rows], self.copies[rows]
         return Points(vectors, groups, copies, self.space, None, self.without_subject[rows])
 
-    def joined(self, others: "Points") -> "Points":
+    def joined(self, others: Points) -> Points:
         """Return these points, and then the others."""
         pairs = ((p.vectors, p.groups, p.copies, p.without_subject) for p in (self, others))
         vectors, groups, copies, kinds = map(np.concatenate, zip(*pairs, strict=True))
@@ -60,7 +60,7 @@ class Points:
         """Points x 2: how surely each is a general remark, and how surely background."""
         return np.zeros((len(self), 2), np.float32) if self.kinds is None else self.kinds
 
-    def distinct(self) -> "Points":
+    def distinct(self) -> Points:
         """Join the points that have the same vector, and add up their copies."""
         if not len(self):
             return self
@@ -70,7 +70,7 @@ class Points:
     @property
     def weights(self) -> Floats:
         """Copies count for more, but not in full, or a stock phrase would drown other themes."""
-        return np.sqrt(self.copies).astype(np.float32)
+        return np.asarray(np.sqrt(self.copies), np.float32)
 
 
 class Partition(NamedTuple):

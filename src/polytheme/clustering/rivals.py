@@ -81,7 +81,7 @@ def _isodata(vectors: Floats, count: int, seed: int) -> _Outcome:
 
 def _fcm(vectors: Floats, count: int, seed: int) -> _Outcome:
     centres, cost = _first_centres(vectors, count, seed), 0
-    memberships = np.zeros((len(vectors), count))
+    memberships: Floats = np.zeros((len(vectors), count))
     for _ in range(3 * _ROUNDS):
         distances = _squared_distances(vectors, centres) + 1e-12
         cost += distances.size

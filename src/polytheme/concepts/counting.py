@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from polytheme.encoding.bert import open_bert
 from polytheme.language.analysis import batches, parse_texts
@@ -33,8 +33,8 @@ class Term(NamedTuple):
 
 
 # A concept is its lemmas, with spaces between.
-Concepts: TypeAlias = dict[str, Counts]
-Terms: TypeAlias = list[list[Term]]  # the terms of one sentence, grouped by structure
+type Concepts = dict[str, Counts]
+type Terms = list[list[Term]]  # the terms of one sentence, grouped by structure
 
 
 def read_concepts(
@@ -44,7 +44,7 @@ def read_concepts(
     for batch in batches(texts):
         progress("Reading", batch.start, len(texts))
         if english:
-            knows = open_bert().knows
+            knows = open_bert().tokenizer.knows
             for sentences in parse_texts(texts[batch]):
                 yield count_concepts([find_terms(sentence, knows) for sentence in sentences])
         else:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,7 +34,7 @@ CREATE TABLE pairs (pair TEXT, concept INTEGER, PRIMARY KEY (pair, concept)) WIT
 """
 _LISTED = "(SELECT value FROM json_each(?))"
 
-Id: TypeAlias = str | int
+type Id = str | int
 
 
 class Stored(NamedTuple):

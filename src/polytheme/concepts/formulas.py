@@ -46,4 +46,4 @@ def prominence(lengths: Ints, first_spans: Floats, second_spans: Floats) -> Floa
     In a partial match l is the longer concept's length, which can exceed the other's whole
     structure. Length must not make a concept important, so the ratio stops at 1.
     """
-    return np.minimum(lengths / np.minimum(first_spans, second_spans), 1)
+    return np.asarray(np.minimum(lengths / np.minimum(first_spans, second_spans), 1))

@@ -6,16 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from polytheme.arrays import Floats, group_sums, unit
 from polytheme.encoding.runtime import open_session, thread_count
 from polytheme.encoding.store import DEFAULT_NAME, DEFAULT_SHA256, prepare
-
-T = TypeVar("T")
+from polytheme.encoding.tokens import Tokenizer
 
 _BATCH_TOKENS = 256
 _WINDOW_TOKENS = 256
@@ -28,11 +26,7 @@ class Bert:
         self._folder = folder
         self.about: dict[str, Any] = json.loads((folder / "about.json").read_bytes())
         self._session = open_session(folder / "graph.onnx")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        # Treat "[SEP]" in a user's text as ordinary text, not as a special token.
-        self._tokenizer.encode_special_tokens = True
+        self.tokenizer = Tokenizer(folder / "tokenizer.json")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only how to open this encoder, so that each process loads it once for itself."""
@@ -42,15 +36,7 @@ class Bert:
             return open_bert, (self.about["name"], self.about["revision"])
         return _open, (self._folder,)
 
-    def tokenize(self, texts: Sequence[str]) -> list[Any]:
-        """Return the tokenizer's encodings, with `ids` and character `offsets`."""
-        return list(self._tokenizer.encode_batch(list(texts)))
-
-    def knows(self, word: str) -> bool:
-        """Whether the word is one whole token."""
-        return self._tokenizer.token_to_id(word) is not None
-
-    def run(
+    def run[T](
         self, ids: Sequence[Sequence[int]], use: Callable[[list[int], Floats, Floats], T]
     ) -> Iterator[T]:
         """Yield `use(rows, last states, parser's states)` for batches of equal length.
@@ -79,8 +65,7 @@ class Bert:
         """Return one unit vector per text. A long text is read in windows, and averaged."""
         width = min(_WINDOW_TOKENS, self.about["max_tokens"]) - 2
         owners, windows = [], []
-        for row, encoding in enumerate(self.tokenize(texts)):
-            first, *middle, last = encoding.ids
+        for row, (first, *middle, last) in enumerate(self.tokenizer.ids(texts)):
             for start in range(0, max(len(middle), 1), width):
                 owners.append(row)
                 windows.append([first, *middle[start : start + width], last])

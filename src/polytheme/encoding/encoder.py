@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class Encodes(Protocol):
         """Return one vector per text."""
 
 
-EncoderChoice: TypeAlias = str | os.PathLike[str] | Encodes | None
+type EncoderChoice = str | os.PathLike[str] | Encodes | None
 
 _MULTILINGUAL = "multilingual"
 _MOST_RECENT_WORDS = 50_000
@@ -141,7 +141,7 @@ class Encoder:
         output = self.source.encode(list(texts))
         try:
             vectors = np.asarray(output, dtype=np.float32)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             vectors = np.empty(0, np.float32)
         if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
             raise EncoderError(

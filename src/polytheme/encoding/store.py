@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
-from tokenizers import Tokenizer
 
+from polytheme.encoding.tokens import Tokenizer
 from polytheme.errors import EncoderError
 
 DEFAULT_NAME = "sentence-transformers/all-MiniLM-L6-v2"
@@ -106,9 +106,7 @@ def _build(published: Path, target: Path, source: str, origin: dict[str, str]) -
             raise ValueError(f"its type is {layout[0]} with {layout[1]}, not bert with gelu")
         pooling = published / _POOLING
         modes = json.loads(pooling.read_bytes()) if pooling.is_file() else {}
-        tokenizer = Tokenizer.from_file(str(published / "tokenizer.json"))
-        tokenizer.no_padding()
-        sample = tokenizer.encode(CALIBRATION_TEXT).ids
+        [sample] = Tokenizer(published / "tokenizer.json").ids([CALIBRATION_TEXT])
         graph = build_graph(load_file(weights.name), config, sample, digest == DEFAULT_SHA256)
     # The tokenizer and ONNX Runtime raise plain Exception for a damaged file.
     except Exception as error:

@@ -30,7 +30,7 @@ class Audit(NamedTuple):
     known: Bools  # false where a theme did not exist yet when the row was checked
     predicted: csr_array  # for all rows
     blind: bool = False  # whether the person did not see the model's suggestions
-    llm: "Audit | None" = None  # the same for a language model's labels
+    llm: Audit | None = None  # the same for a language model's labels
 
 
 def audit_checks(result: CodedRows, progress: Progress = silent) -> Audit:
@@ -47,7 +47,7 @@ def audit_checks(result: CodedRows, progress: Progress = silent) -> Audit:
 
 
 def _keys(result: CodedRows) -> NDArray[Any]:
-    return np.array([*map(text_key, result.rows.distinct)], object)[result.rows.places]
+    return np.asarray(np.array([*map(text_key, result.rows.distinct)], object)[result.rows.places])
 
 
 def _audit_person(result: CodedRows, progress: Progress) -> Audit:

@@ -51,14 +51,14 @@ class Sample:
         figures = (
             listed_shares(shares(tally(side, self.weights, whole, 1)), 0) for side in self.sides
         )
-        return tuple(map(Opinion, *(count.tolist() for count in counts), *figures))
+        return tuple(map(Opinion, *(count.tolist() for count in counts), *figures, strict=False))
 
 
 def listed_shares(table: Shares, part: int) -> tuple[Share, ...]:
     """Return one part's shares as records."""
     counts = (field[part].astype(int).tolist() for field in (table.mentions, table.base))
     figures = (field[part].tolist() for field in (table.value, table.low, table.high))
-    return tuple(map(Share, *counts, *figures))
+    return tuple(map(Share, *counts, *figures, strict=False))
 
 
 def by_group(sample: Sample, column: Column[str]) -> tuple[Breakdown, list[Comparison]]:

@@ -147,5 +147,5 @@ def discoveries(p: Floats) -> Bools:
     return np.asarray(false_discovery_control(p, method="by") <= FALSE_DISCOVERIES)
 
 
-def _ratio(top: Floats, bottom: Floats) -> Floats:
+def _ratio(top: Floats | np.floating, bottom: Floats | np.floating) -> Floats:
     return np.asarray(np.where(bottom > 0, top, 0) / np.where(bottom > 0, bottom, 1))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from types import MappingProxyType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,7 +15,7 @@ from polytheme.model.taught import FEWEST_CHECKED
 from polytheme.progress import Progress, silent
 from polytheme.result.coded_rows import CodedRows
 
-Interval: TypeAlias = tuple[float, float]
+type Interval = tuple[float, float]
 _DRAWS = 1000
 
 

@@ -3,19 +3,18 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from polytheme.arrays import Bools, Floats, Ints
 from polytheme.errors import InputError
 
-T = TypeVar("T")
 MOST_SEGMENTS = 500
 
 
 @dataclass(frozen=True)
-class Column(Generic[T]):
+class Column[T]:
     """A value for each row, with None for a missing value."""
 
     name: str

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
 
 from polytheme.cleaning.boilerplate import fit_cleaner
 from polytheme.clustering.points import Partition
@@ -27,11 +26,9 @@ from polytheme.segments.statements import Statements
 from polytheme.settings import Settings
 from polytheme.teaching.relearn import relearn
 
-C = TypeVar("C", bound=Corpus)
-
 
 @dataclass(frozen=True)
-class Fitted(Generic[C]):
+class Fitted[C: Corpus]:
     """The themes that were found, and the corpus with its coding."""
 
     codeframe: Codeframe  # not counted yet
@@ -39,7 +36,7 @@ class Fitted(Generic[C]):
     partition: Partition | None  # the sample's clustering, unless the user gave codes
 
 
-def fit(
+def fit[C: Corpus](
     corpus: C,
     n_themes: int | None,
     codes: Sequence[Entry],
@@ -123,7 +120,7 @@ def _new_coder(
     return Coder(encoder, AnswerSegmenter(settings.by), rule=rule, cleaner=cleaner)
 
 
-def _search_again(
+def _search_again[C: Corpus](
     coder: Coder, corpus: C, rows: int, taken: Sequence[str], settings: Settings, progress: Progress
 ) -> tuple[Coder, C, Described]:
     """Repeat the first three steps on the texts that have no label, out of `rows` rows."""

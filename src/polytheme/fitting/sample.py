@@ -28,7 +28,7 @@ class Tally(NamedTuple):
     rows: int
 
     @classmethod
-    def of(cls, texts: Sequence[str], copies: Ints) -> "Tally":
+    def of(cls, texts: Sequence[str], copies: Ints) -> Tally:
         """Return the tally of texts that are all at hand."""
         return cls(texts, copies, len(texts), int(copies.sum()))
 

@@ -51,7 +51,7 @@ def analyse(
     numbers = {sentence.text: number for number, sentence in enumerate(sentences)}
     read = [(owner, offset, numbers[text]) for owner, offset, text in places if text in numbers]
     parts, statements, vectors = [], [], []
-    remarks = [np.zeros((0, COLUMNS), np.float32)]
+    remarks: list[Floats] = [np.zeros((0, COLUMNS), np.float32)]
     for owner, offset, number in read if every_sentence else _saying_something(read, sentences):
         sentence = sentences[number]
         remarks.append(sentence.remarks)

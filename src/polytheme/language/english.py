@@ -37,7 +37,7 @@ def _head(text: str) -> str:
 def foreign_language(texts: Sequence[str], choice: EncoderChoice = None) -> str | None:
     """Return the ISO code of the language that much of a corpus is in, unless that is English."""
     sample = map(_head, judged(texts))
-    knows = open_encoder(choice).reader.knows
+    knows = open_encoder(choice).reader.tokenizer.knows
     pairs = [(text, words) for text in map(str.lower, sample) if (words := _WORD.findall(text))]
     odd = [text for text, words in pairs if sum(map(knows, words)) < _KNOWN * len(words)]
     joined = " ".join(odd)

@@ -34,16 +34,14 @@ class Marked(NamedTuple):
     cases: list[int]  # per token: 0 where no word starts
 
 
-def mark_words(
-    text: str, spans: Sequence[tuple[int, int]], offsets: Sequence[tuple[int, int]]
-) -> Marked:
+def mark_words(text: str, spans: Sequence[tuple[int, int]], token_starts: Sequence[int]) -> Marked:
     """Tie each word to the first token that starts in it.
 
     A word without such a token is merged into the previous word if they touch, and is otherwise
     dropped.
     """
-    starts = [start for start, _ in offsets[:-1]]
-    marked = Marked([], [], [0] * len(offsets))
+    starts = [0, *token_starts]  # the special token comes first
+    marked = Marked([], [], [0] * (len(starts) + 1))
     for start, end in spans:
         token = bisect_left(starts, start, 1)
         if token < len(starts) and starts[token] < end:

@@ -71,10 +71,11 @@ def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> 
 def _parse(texts: list[str], bert: Bert) -> Iterator[list[Sentence]]:
     """Parse sentences. A statement's vector is the mean of its tokens in the same pass."""
     parser, head = open_parser(), open_remark_head()
-    encodings = bert.tokenize(texts)
+    ids = bert.tokenizer.ids(texts)
+    starts = bert.tokenizer.starts(texts, ids)
 
     def read(rows: list[int], states: Floats, syntax: Floats) -> list[Sentence]:
-        marks = [mark_words(texts[r], split_words(texts[r]), encodings[r].offsets) for r in rows]
+        marks = [mark_words(texts[r], split_words(texts[r]), starts[r]) for r in rows]
         trees = parser.parse(syntax, marks)
         sentences = []
         sums: list[Floats] = []
@@ -102,7 +103,7 @@ def _parse(texts: list[str], bert: Bert) -> Iterator[list[Sentence]]:
         vectors, remarks = unit(np.array(sums)), head.judge(syntax, states, stretches)
         return [Sentence(*parts[:5], vectors[parts[5]], remarks[parts[6]]) for parts in sentences]
 
-    return bert.run([encoding.ids for encoding in encodings], read)
+    return bert.run(ids, read)
 
 
 def _unparsed(text: str) -> Sentence:

@@ -72,7 +72,7 @@ class Vocabulary:
         """
         spellings = (Counter(use.word for use in uses) for uses in self._uses.values())
         words = [counts.most_common(1)[0][0] for counts in spellings]
-        unknown = np.array([not self._encoder.reader.knows(word) for word in words])
+        unknown = np.array([not self._encoder.reader.tokenizer.knows(word) for word in words])
         statements, uses = self._analysis.vectors, self.uses
         context = unit(uses.T @ statements / uses.sum(axis=0)[:, None] - statements.mean(axis=0))
         return unit(self._encoder.encode_words(words) + unknown[:, None] * context)

@@ -32,7 +32,7 @@ class Directions:
     of_words: Floats
 
     @classmethod
-    def of(cls, guides: Guides, mean: Floats) -> "Directions":
+    def of(cls, guides: Guides, mean: Floats) -> Directions:
         """Regress each code on all the guides."""
         roots, words = np.sqrt(guides.weights)[:, None], guides.name_words
         # All names have something in common, being names. An intercept takes that up.

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from polytheme.learning.guides import Directions
 from polytheme.learning.text_bags import Bags
 
 # Computes something for a key, unless it has kept that from an earlier call on the same texts.
-Once: TypeAlias = Callable[[object, Callable[[], Floats]], Floats]
+type Once = Callable[[object, Callable[[], Floats]], Floats]
 _BLOCK = 256
 
 

@@ -52,7 +52,7 @@ class Regression:
         table = self._table[rows] - mean
         if sizes is None:  # then one solve for the targets is far quicker than the operator
             return _System(codes, rows, mean, partial(ridge, table, penalty=penalty), [])
-        operator, leave_out = ridge_operator(table, penalty), []
+        operator, leave_out = ridge_operator(table, penalty), list[tuple[Ints, Floats]]()
         sizes = sizes[known[np.cumsum(sizes) - 1]]
         for size in np.unique(sizes).tolist():
             blocks = (np.cumsum(sizes) - size)[sizes == size, None] + np.arange(size)

@@ -36,7 +36,7 @@ class Bags:
         """Return each segment's highest values among its words."""
         return group_max(of_words, self.uses.indices, np.diff(self.uses.indptr))
 
-    def only(self, rows: Ints, most_segments: int | None = None) -> "Bags":
+    def only(self, rows: Ints, most_segments: int | None = None) -> Bags:
         """Return some of the texts. One with too many segments keeps an even spread of them."""
         sizes = np.minimum(self.sizes[rows], most_segments or self.sizes[rows])
         strides = np.repeat(self.sizes[rows] / np.maximum(sizes, 1), sizes)
@@ -51,7 +51,7 @@ class Bags:
         vectors = self.text_vectors[rows], self.vectors[segments]
         return Bags(*vectors, sizes, self.word_vectors[used[first]], uses)
 
-    def joined(self, other: "Bags") -> "Bags":
+    def joined(self, other: Bags) -> Bags:
         """Return these texts and then the others. `only` removes the words that are there twice."""
         return Bags(
             np.vstack([self.text_vectors, other.text_vectors]),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from polytheme.choices import LLM_SAMPLE
 from polytheme.editing.correct import MOST_CHECKS
@@ -11,7 +11,7 @@ from polytheme.llm.faults import Unusable
 from polytheme.llm.prompts import Prompt
 from polytheme.progress import Notice
 
-LlmChoice: TypeAlias = str | Callable[[str], str]
+type LlmChoice = str | Callable[[str], str]
 _MOST_ANSWERS = MOST_CHECKS // 2  # the rest is left for a person
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,8 @@ from polytheme.model.theme import Net, Overlaps, Theme, count_rows
 from polytheme.model.wave import Wave
 from polytheme.reading.table import fold, listed
 
-ThemeKey: TypeAlias = int | str  # an id or a name
-ThemeKeys: TypeAlias = ThemeKey | Iterable[ThemeKey]
+type ThemeKey = int | str  # an id or a name
+type ThemeKeys = ThemeKey | Iterable[ThemeKey]
 
 
 class LlmWork(NamedTuple):
@@ -132,7 +132,7 @@ class Codeframe:
         """Return the columns that make up some themes."""
         return tuple(sorted(column for id in ids for column in self.clusters[self.place(id)]))
 
-    def adding(self, coder: Coder, themes: Mapping[int, Theme]) -> "Codeframe":
+    def adding(self, coder: Coder, themes: Mapping[int, Theme]) -> Codeframe:
         """Take on a coder that has grown, and number the themes of its new columns."""
         numbered = enumerate(themes.values(), self.last_id + 1)
         return replace(
@@ -143,7 +143,7 @@ class Codeframe:
             last_id=self.last_id + len(themes),
         )
 
-    def grouping(self, themes: ThemeKeys, name: str | None) -> "Codeframe":
+    def grouping(self, themes: ThemeKeys, name: str | None) -> Codeframe:
         """Put themes under a parent, or with None under none."""
         ids = [self.themes[place].id for place in self.places(themes)]
         others = tuple(pair for pair in self.parents if pair[0] not in ids)
@@ -153,7 +153,7 @@ class Codeframe:
         name = next((known for _, known in others if known.casefold() == name.casefold()), name)
         return replace(self, parents=(*others, *((id, name) for id in ids)))
 
-    def with_llm(self, work: LlmWork) -> "Codeframe":
+    def with_llm(self, work: LlmWork) -> Codeframe:
         """Record that a language model has worked on it, for the account of its methods."""
         wrote_themes = work.wrote_themes or bool(self.llm and self.llm.wrote_themes)
         return replace(self, llm=LlmWork(work.name, wrote_themes))
@@ -169,7 +169,7 @@ class Codeframe:
             overlaps[tuple(sorted(columns[start:end]))] += rows
         return Counts(overlaps, int(copies[np.unique(coding.owners)].sum()))
 
-    def counted(self, parts: Sequence[Counts]) -> "Codeframe":
+    def counted(self, parts: Sequence[Counts]) -> Codeframe:
         """Take on other rows as the fitted ones, which later waves are compared with."""
         overlaps = sum((part.overlaps for part in parts), Counter[tuple[int, ...]]())
         rows = Counter[int]()

@@ -50,16 +50,16 @@ class Coder:
         """Whether it can tell sentiment, which takes English statements."""
         return self.encoder.english and isinstance(self.segmenter, AnswerSegmenter)
 
-    def with_layer(self, layer: Layer) -> "Coder":
+    def with_layer(self, layer: Layer) -> Coder:
         """Return a coder with one more layer on top."""
         return replace(self, layers=(*self.layers, layer))
 
-    def with_words(self, rule: WordRule) -> "Coder":
+    def with_words(self, rule: WordRule) -> Coder:
         """Return a coder in which a rule replaces any others for its clusters."""
         others = [other for other in self.word_rules if {*other.columns}.isdisjoint(rule.columns)]
         return replace(self, word_rules=(*others, *[rule] * bool(rule.always or rule.never)))
 
-    def with_limit(self, columns: tuple[int, ...], limit: str, inferred: bool = False) -> "Coder":
+    def with_limit(self, columns: tuple[int, ...], limit: str, inferred: bool = False) -> Coder:
         """Return a coder in which some clusters have a new limit on their tone, or with "" none."""
         others = (
             o._replace(columns=tuple(c for c in o.columns if c not in columns))
@@ -68,7 +68,7 @@ class Coder:
         new = [ToneLimit(columns, limit, inferred)] * bool(limit)
         return replace(self, tone_limits=(*(other for other in others if other.columns), *new))
 
-    def drafter(self) -> "Coder":
+    def drafter(self) -> Coder:
         """Return a coder without all that checks taught it or that the user laid down."""
         return replace(
             self,
@@ -78,7 +78,7 @@ class Coder:
             tone_limits=(),
         )
 
-    def scores_like(self, other: "Coder") -> bool:
+    def scores_like(self, other: Coder) -> bool:
         """Whether it is sure to give every text the same memberships as another coder."""
         mine, theirs = (
             (
@@ -100,7 +100,7 @@ class Coder:
         segments = self.segmenter.segment([words.text for words in own], self.encoder, progress)
         return replace(segments, own_words=own)
 
-    def with_columns(self, count: int) -> "Coder":
+    def with_columns(self, count: int) -> Coder:
         """Return a coder with more clusters, which are empty until a step fills them."""
         vectors = self.segment([]).text_vectors
         return self.with_layer(Layer(Scorer(vectors, np.zeros((0, count), np.float32))))
@@ -135,7 +135,7 @@ class Coder:
         by_llm = {key: its for key, its in self.corrections.items() if key in self.by_llm}
         return by_llm, {key: its for key, its in self.corrections.items() if key not in by_llm}
 
-    def without_llm(self, keys: Collection[str]) -> "Coder":
+    def without_llm(self, keys: Collection[str]) -> Coder:
         """Return a coder that lacks a language model's labels of some texts."""
         if not (gone := self.by_llm.intersection(keys)):
             return self

@@ -21,18 +21,18 @@ class Coding:
     tones: Floats  # each span's probabilities of the three tones, or zeros if they are unknown
 
     @classmethod
-    def empty(cls, texts: int, clusters: int = 0) -> "Coding":
+    def empty(cls, texts: int, clusters: int = 0) -> Coding:
         """Return the coding of texts that have not been read."""
         spans = np.zeros((0, 2), np.int64)
         tables = csr_array((texts, clusters)), csr_array((0, clusters))
         return cls(*tables, spans[:, 0], spans, np.zeros((0, 3), np.float16))
 
-    def gather(self, groups: Sequence[Sequence[int]]) -> "Coding":
+    def gather(self, groups: Sequence[Sequence[int]]) -> Coding:
         """Make one column of each group of clusters, holding their highest membership."""
         texts, evidence = _gather(self.texts, groups), _gather(self.evidence, groups)
         return Coding(texts, evidence, self.owners, self.spans, self.tones)
 
-    def replacing(self, rows: Ints, new: "Coding") -> "Coding":
+    def replacing(self, rows: Ints, new: Coding) -> Coding:
         """Replace some rows, given in rising order. The new coding may have more clusters."""
         if len(rows) == self.texts.shape[0]:
             return new

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 
@@ -68,7 +69,7 @@ def _score_block(
 
     cued, cue_spans, of_cues = _score_cues(segments, rows, layers, uncued.shape[1])
     of_cues, cue_owner = np.round((of_cues * trust[cued]) ** power[cued], 3), owner[cued]
-    memberships = uncued.copy()
+    memberships = cast(Floats, uncued.copy())
     np.maximum.at(memberships, cue_owner, of_cues)
     memberships[memberships < SMALLEST] = 0
     memberships[_barred(layers, memberships >= rule.threshold)] = 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,7 +12,6 @@ from polytheme.learning.text_bags import Bags
 from polytheme.model.coding import Coding
 from polytheme.segments.base import Segments
 
-T = TypeVar("T")
 _MOST_KEPT = 200
 SMALLEST = 0.02  # lower memberships count as 0, which keeps the tables sparse
 
@@ -45,7 +44,7 @@ class Sheet:
         """The block's texts as the learner sees them."""
         return self.once("bags", lambda: self.segments.bags(self.text_rows))
 
-    def once(self, key: object, compute: Callable[[], T], keep: bool = True) -> T:
+    def once[T](self, key: object, compute: Callable[[], T], keep: bool = True) -> T:
         """Compute something that depends only on the texts and the key, unless that was done."""
         known = self.kept if keep else self.passing
         known[key] = value = known.pop(key) if key in known else compute()

@@ -28,7 +28,7 @@ class Brief:
     unwanted_quotes: Sequence[str] = ()
 
     @classmethod
-    def joined(cls, briefs: Sequence["Brief"]) -> "Brief":
+    def joined(cls, briefs: Sequence[Brief]) -> Brief:
         """Return the brief of a merged theme."""
         listed = [brief.examples for brief in briefs if brief.examples is not None]
         return cls(
@@ -48,12 +48,12 @@ class Checks:
     drafts: Floats  # their memberships when they were checked, without what checks had taught
     origins: Ints
 
-    def only(self, rows: Ints) -> "Checks":
+    def only(self, rows: Ints) -> Checks:
         """Return some of the checks."""
         keys, bags = [self.keys[row] for row in rows.tolist()], self.bags.only(rows, _MOST_SEGMENTS)
         return Checks(keys, bags, self.drafts[rows], self.origins[rows])
 
-    def after(self, earlier: "Checks | None") -> "Checks":
+    def after(self, earlier: Checks | None) -> Checks:
         """Join these to earlier checks, which they replace where the text is the same."""
         both = self
         if earlier is not None:

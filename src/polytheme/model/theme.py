@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 # How many rows have each set of clusters, so that a merge or a net counts a row once.
-Overlaps: TypeAlias = tuple[tuple[tuple[int, ...], int], ...]
+type Overlaps = tuple[tuple[tuple[int, ...], int], ...]
 
 
 @dataclass(frozen=True)

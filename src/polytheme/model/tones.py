@@ -24,9 +24,8 @@ _ALLOWED = dict(
 def tone_of(tones: Floats) -> Ints:
     """Return each row's likelier side, unless it is more likely neutral than on either side."""
     negative, neutral, positive = tones.T
-    return np.where(
-        negative + positive > neutral, np.where(negative > positive, NEGATIVE, POSITIVE), NEUTRAL
-    )
+    side = np.where(negative > positive, NEGATIVE, POSITIVE)
+    return np.asarray(np.where(negative + positive > neutral, side, NEUTRAL))
 
 
 class ToneLimit(NamedTuple):

@@ -18,7 +18,7 @@ class Wave(NamedTuple):
     sums: Sequence[tuple[Sequence[int], Sequence[float]]] = ()
 
     @classmethod
-    def weighted(cls, name: str, answers: Iterable[tuple[tuple[int, ...], float]]) -> "Wave":
+    def weighted(cls, name: str, answers: Iterable[tuple[tuple[int, ...], float]]) -> Wave:
         """Add up answers, each given as its clusters and its weight."""
         sums = defaultdict[tuple[int, ...], list[float]](list)
         for clusters, weight in answers:

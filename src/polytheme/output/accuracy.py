@@ -69,7 +69,7 @@ def reliability_listing(study: Study) -> str:
     reliability = study.reliability
     rows = [[*HEADINGS, "theme"], *([*shown(a), printable(n)] for _, n, a in named(reliability))]
     widths = [max(len(row[n]) for row in rows) for n in range(len(HEADINGS))]
-    lines = ["  ".join([*map(str.rjust, row, widths), row[-1]]) for row in rows]
+    lines = ["  ".join([*map(str.rjust, row, widths, strict=False), row[-1]]) for row in rows]
     count = len(reliability.disagreements)
     lines += ["", f"The model and the labels differ in {count:,} of {reliability.checked:,} rows."]
     for _, (record, text, missed, extra) in zip(

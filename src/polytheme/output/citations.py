@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 _MOST_NAMES, _MOST_LEADS, _QUOTES, _CONCEPTS = 12, 12, 2, 5
 
 
-def summary_listing(
-    summary: "Summary", sources: Sequence[str], query: str | None, width: int
-) -> str:
+def summary_listing(summary: Summary, sources: Sequence[str], query: str | None, width: int) -> str:
     """Return the sentences, their sources, and the themes that they cover and leave out."""
     if not summary.sentences:
         return (
@@ -34,13 +32,13 @@ def summary_listing(
     return "\n".join(lines)
 
 
-def summary_json(summary: "Summary", sources: Sequence[str]) -> str:
+def summary_json(summary: Summary, sources: Sequence[str]) -> str:
     """Return a summary as one line."""
     cited = [_cited(citation, sources) for citation in summary.sentences]
     return json.dumps({"text": summary.text, **asdict(summary), "sentences": cited})
 
 
-def mining_listing(mined: "Mined", sources: Sequence[str], width: int) -> str:
+def mining_listing(mined: Mined, sources: Sequence[str], width: int) -> str:
     """Return the themes that restate the query, then those that add to it."""
     query = printable(mined.query)
     if not mined.documents:
@@ -54,7 +52,7 @@ def mining_listing(mined: "Mined", sources: Sequence[str], width: int) -> str:
     return "\n".join(lines)
 
 
-def mining_json(mined: "Mined", sources: Sequence[str]) -> str:
+def mining_json(mined: Mined, sources: Sequence[str]) -> str:
     """Return what a query found as one line."""
     found = [{"document": n, "source": sources[n], "score": score} for n, score in mined.documents]
     groups = {
@@ -70,7 +68,7 @@ def mining_json(mined: "Mined", sources: Sequence[str]) -> str:
     return json.dumps({"query": mined.query, "documents": found, **groups})
 
 
-def match_listing(id: str, matches: Sequence["Match"]) -> str:
+def match_listing(id: str, matches: Sequence[Match]) -> str:
     """Return the documents that resemble one, each with the concepts that weigh most."""
     lines = [printable(id) + ("" if matches else ": no document shares a concept with it")]
     for match in matches:
@@ -83,7 +81,7 @@ def match_listing(id: str, matches: Sequence["Match"]) -> str:
     return "\n".join(lines)
 
 
-def match_json(id: str, matches: Sequence["Match"]) -> str:
+def match_json(id: str, matches: Sequence[Match]) -> str:
     """Return one document's matches as one line."""
     found = [
         {"id": match.id, "score": match.score, "concepts": [c._asdict() for c in match.concepts]}
@@ -92,13 +90,13 @@ def match_json(id: str, matches: Sequence["Match"]) -> str:
     return json.dumps({"id": id, "matches": found})
 
 
-def sentence_count(lead: "Lead") -> str:
+def sentence_count(lead: Lead) -> str:
     """Say how many different sentences a theme has, and how often they stand if some repeat."""
     different = len(lead.sentences)
     return plural(different, "sentence") + f", said {lead.count:,} times" * (lead.count > different)
 
 
-def _leads(leads: Sequence["Lead"], sources: Sequence[str], width: int) -> Iterator[str]:
+def _leads(leads: Sequence[Lead], sources: Sequence[str], width: int) -> Iterator[str]:
     for rank, lead in enumerate(leads[:_MOST_LEADS], 1):
         yield f"{rank:3}. {printable(lead.name)} ({sentence_count(lead)})"
         for citation in lead.sentences[:_QUOTES]:
@@ -108,9 +106,9 @@ def _leads(leads: Sequence["Lead"], sources: Sequence[str], width: int) -> Itera
         yield f"     And {len(leads) - _MOST_LEADS} more, which --json and the report list."
 
 
-def _where(citation: "Citation", sources: Sequence[str]) -> str:
+def _where(citation: Citation, sources: Sequence[str]) -> str:
     return f"{printable(sources[citation.document])}, {citation.start}-{citation.end}"
 
 
-def _cited(citation: "Citation", sources: Sequence[str]) -> dict[str, Any]:
+def _cited(citation: Citation, sources: Sequence[str]) -> dict[str, Any]:
     return {**asdict(citation), "source": sources[citation.document]}

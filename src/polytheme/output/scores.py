@@ -34,7 +34,10 @@ def score_table(scores: Scores) -> str:
         for s in scores
     ]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ("  ".join([name.ljust(first), *map(str.rjust, row, widths)]) for name, *row in rows)
+    lines = (
+        "  ".join([name.ljust(first), *map(str.rjust, row, widths, strict=True)])
+        for name, *row in rows
+    )
     return "\n".join(lines)
 
 

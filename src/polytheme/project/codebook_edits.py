@@ -1,7 +1,7 @@
 """Find what a user changed in a codebook, cell by cell, and make edits of that."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from polytheme.editing.matching import as_entries
 from polytheme.errors import InputError
@@ -11,7 +11,7 @@ from polytheme.reading.codebook import LISTS, Entry, as_one, joined, list_items
 from polytheme.reading.table import fold
 
 # Rows by key, and in each the cells by name. A codebook's key is an id, or "+" and a name.
-Rows: TypeAlias = dict[str, dict[str, Any]]
+type Rows = dict[str, dict[str, Any]]
 _SINGLE = ("name", "parent", "description", "tone")
 _KEEP, _DROP = ["keep", None], ["drop", None]
 

@@ -55,7 +55,7 @@ class Decisions:
         parts = (edit.number for edit in self.edits if edit.action == "split")
         return self.last_id + sum(3 if n == "tone" else int(n or 2) for n in parts)
 
-    def on_basis(self, base_id: int) -> "Decisions":
+    def on_basis(self, base_id: int) -> Decisions:
         """Return them with the ids that their themes have on a basis with this last id."""
         if base_id == self.base_id:
             return self
@@ -104,7 +104,7 @@ class Step:
         return head | {"decisions": decisions, "basis": basis}
 
     @classmethod
-    def of(cls, revision: int, stored: Mapping[str, Any]) -> "Step":
+    def of(cls, revision: int, stored: Mapping[str, Any]) -> Step:
         """Undo `stored`."""
         made = Decisions(**stored["decisions"])
         decisions = replace(

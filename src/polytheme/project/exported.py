@@ -45,7 +45,7 @@ class Export:
     checked: Sequence[bool]
 
     @classmethod
-    def of(cls, ledger: Ledger, result: CodedRows, revision: int = 0) -> "Export":
+    def of(cls, ledger: Ledger, result: CodedRows, revision: int = 0) -> Export:
         """Describe the files that a result gives."""
         codeframe, columns = result.codeframe, ledger.input.table.columns
         edges, themes, labels = (part.tolist() for part in result.mentions[:3])

@@ -20,7 +20,7 @@ class History:
         self._parsed: dict[int, Step] = {}
 
     @classmethod
-    def new(cls, file: ProjectFile) -> "History":
+    def new(cls, file: ProjectFile) -> History:
         """Add a question, inside the transaction that gives it its first step."""
         file.rows("INSERT INTO questions (revision) VALUES (0)")
         return cls(file, file.rows("SELECT last_insert_rowid()")[0][0])

@@ -147,6 +147,6 @@ def _next_wave(ledger: Ledger | None, task: Task, model: Codeframe) -> Start | N
 def _is_version_of(model: Codeframe, earlier: Codeframe) -> bool:
     """Whether two models come from one fit, so that an id means the same theme in both."""
     mine, theirs = ([layer.scorer.votes for layer in m.coder.layers[:1]] for m in (model, earlier))
-    same_fit = len(mine) == len(theirs) and all(map(np.array_equal, mine, theirs))
+    same_fit = len(mine) == len(theirs) and all(map(np.array_equal, mine, theirs, strict=False))
     # A model of nothing but a user's codes has no votes to tell it by.
     return same_fit and (any(map(len, mine)) or descends(as_entries(earlier), model))

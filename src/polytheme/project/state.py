@@ -21,7 +21,7 @@ class State(NamedTuple):
     known: Mapping[int, Known]
 
     @classmethod
-    def of(cls, codeframe: Codeframe, earlier: Mapping[int, Known]) -> "State":
+    def of(cls, codeframe: Codeframe, earlier: Mapping[int, Known]) -> State:
         """Return the state of a model that had some themes earlier."""
         pairs = zip(codeframe.themes, codeframe.clusters, strict=True)
         return cls(codeframe, {**earlier, **{t.id: Known(t.name, columns) for t, columns in pairs}})

@@ -40,7 +40,7 @@ class Grid(NamedTuple):
         """The export that most of its rows are from."""
         return usual_stamp(line.ref for line in self.lines)
 
-    def without_refs(self) -> "Grid":
+    def without_refs(self) -> Grid:
         """Return it for an export that its refs are not from."""
         return self._replace(lines=[line._replace(ref="") for line in self.lines])
 

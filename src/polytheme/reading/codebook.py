@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
 from polytheme.choices import MOST_THEMES, REF
 from polytheme.errors import InputError
@@ -64,7 +64,7 @@ class Frame(Protocol):
     def columns(self) -> object: ...
 
 
-Codebook: TypeAlias = str | os.PathLike[str] | Mapping[str, object] | Iterable[str | Entry] | Frame
+type Codebook = str | os.PathLike[str] | Mapping[str, object] | Iterable[str | Entry] | Frame
 
 
 def read_codebook(source: Codebook) -> list[Entry]:

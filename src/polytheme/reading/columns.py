@@ -9,14 +9,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import date, datetime
-from typing import TypeVar
 
 from polytheme.errors import InputError
 from polytheme.reading.dates import parse_dates
 from polytheme.reading.figures import parse_numbers
 from polytheme.reading.table import Table, cell_text, fold
 
-_Value = TypeVar("_Value")
 _MISSING = re.compile(
     r"[-–—.?_ ]*|#?n\.?/?a\.?|nan|nat|null|none|missing|unknown|skipped|refused|#.*[!?]|k\. ?a\."
     r"|(?:\d+\W+)?(?:no (?:answer|response|opinion)|not (?:applicable|sure|answered|rated)|dk"
@@ -83,12 +81,12 @@ def _is_missing(text: str) -> bool:
     return bool(_MISSING.fullmatch(fold(text)))
 
 
-def _parse(
+def _parse[Value](
     table: Table,
     name: str,
     cells: Iterable[object],
-    parse: Callable[[list[str]], Mapping[str, _Value]],
-) -> list[_Value | None]:
+    parse: Callable[[list[str]], Mapping[str, Value]],
+) -> list[Value | None]:
     """Parse the distinct values together, since one may show how the others are written."""
     texts = [unicodedata.normalize("NFKC", cell_text(cell)).strip() for cell in cells]
     try:

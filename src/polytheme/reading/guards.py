@@ -37,7 +37,7 @@ def reading_as(kind: str, data: bytes, source: str) -> Iterator[None]:
     try:
         _check_archive(data, source)
         yield
-    except (InputError, ImportError, KeyboardInterrupt, SystemExit):
+    except InputError, ImportError, KeyboardInterrupt, SystemExit:
         raise
     # The libraries raise many types on a damaged file, and a Rust panic is no Exception.
     except BaseException as error:

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import InputError, PolythemeError
@@ -14,7 +14,6 @@ from polytheme.project.opened import Project
 from polytheme.project.question import Question
 from polytheme.review.view import SOURCE, Accuracy, View, measure_accuracy, take_view
 
-T = TypeVar("T")
 _LOOK_SECONDS = 0.5  # between looks for changes by other processes
 _STALE = 10  # revisions after which new checks no longer put off measuring accuracy
 _MOST_NOTICES = 50
@@ -72,7 +71,7 @@ class Desk:
         with self._changed:
             self._changed.wait_for(lambda: self.version != version, seconds)
 
-    def run(self, id: int | None, job: Callable[[], T]) -> T:
+    def run[T](self, id: int | None, job: Callable[[], T]) -> T:
         """Have the worker do a job and then renew a question's view, and wait for that."""
         done = Future[T]()
 

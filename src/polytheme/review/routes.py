@@ -2,7 +2,7 @@
 
 from functools import partial
 from inspect import signature
-from typing import Any, TypeVar
+from typing import Any
 
 from flask import Blueprint, Response, request, send_from_directory
 from werkzeug.exceptions import BadRequest, NotFound
@@ -21,7 +21,6 @@ from polytheme.review.desk import Desk
 from polytheme.review.overview import Record, overview, step_record
 from polytheme.review.view import SOURCE, View
 
-T = TypeVar("T")
 _EDITS = ("rename", "merge", "drop", "group", "split", "add", "define", "undo", "redo", "undo_llm")
 _FILES = (REPORT, WORKBOOK, CODED, CODEBOOK, MODEL_FILE)
 _WAIT_SECONDS, _MOST_STEPS, _MOST_PROPOSALS = 3, 300, 8
@@ -121,7 +120,7 @@ def routes(desk: Desk, assistant: Assistant) -> Blueprint:
     return api
 
 
-def _sent(name: str, kind: type[T], default: T | None = None) -> T:
+def _sent[T](name: str, kind: type[T], default: T | None = None) -> T:
     """Return a value of the request's JSON."""
     body = request.get_json()
     value = body.get(name, default) if isinstance(body, dict) else None

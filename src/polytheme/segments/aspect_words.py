@@ -73,7 +73,7 @@ class _WordExcerpts(Excerpts):
 
 def aspect_words(analysis: Analysis, aspect: str, encoder: Encoder) -> AspectWords:
     """Replace each statement with its words of one aspect."""
-    trees = [Tree(sentence, encoder.reader.knows) for sentence in analysis.sentences]
+    trees = [Tree(sentence, encoder.reader.tokenizer.knows) for sentence in analysis.sentences]
     rows, spans, lemmas = [], [], []
     table = zip(
         *(column.tolist() for column in (analysis.sentence, analysis.words, analysis.span)),

@@ -43,7 +43,7 @@ class Excerpts:
         if number not in self._trees:
             sentence = self.analysis.sentences[number]
             masked = sentence._replace(text=mask(sentence.text))
-            self._trees[number] = Tree(masked, self.encoder.reader.knows)
+            self._trees[number] = Tree(masked, self.encoder.reader.tokenizer.knows)
         first, last = self.analysis.words[statement].tolist()
         return self._trees[number], first, last
 

@@ -28,7 +28,7 @@ class Statements(Segments):
     focused: bool = False  # whether the vectors are in the subject space
 
     @classmethod
-    def of(cls, analysis: Analysis, encoder: Encoder) -> "Statements":
+    def of(cls, analysis: Analysis, encoder: Encoder) -> Statements:
         """Return the statements that an analysis found."""
         arrays = analysis.owner, analysis.span, analysis.vectors, analysis.text_vectors
         return cls(analysis.texts, *arrays, encoder, analysis)
@@ -37,7 +37,7 @@ class Statements(Segments):
     def tones(self) -> Floats | None:
         return self.analysis.tones if self.encoder.english else None
 
-    def in_subject_space(self) -> "Statements":
+    def in_subject_space(self) -> Statements:
         """Return the same statements with other vectors."""
         moved = Statements.of(focus(self.analysis), self.encoder)
         return replace(moved, own_words=self.own_words, focused=True)

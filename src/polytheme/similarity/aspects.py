@@ -28,7 +28,7 @@ def read_bags(texts: Sequence[str], encoder: Encoder, narrow: bool = False) -> l
     """Parse texts into bags. `narrow` keeps only the properties inside noun phrases."""
     bags = []
     for sentences in parse_texts(texts):
-        trees = [Tree(sentence, encoder.reader.knows) for sentence in sentences]
+        trees = [Tree(sentence, encoder.reader.tokenizer.knows) for sentence in sentences]
         terms = [term for tree in trees for term in tree.terms(0, len(tree.forms))]
         kept = [term for term in terms if term.in_phrase or not narrow]
         lists = [[term.lemma for term in kept if term.aspect == aspect] for aspect in ASPECTS]

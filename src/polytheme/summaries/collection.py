@@ -48,13 +48,13 @@ class Collection:
     def _firsts(self) -> Ints:
         return np.unique(self.places[:, 0], return_index=True)[1]
 
-    def only(self, places: Ints) -> "Collection":
+    def only(self, places: Ints) -> Collection:
         """Keep some places, and the sentences that stand in them."""
         table = self.places[places]
         used, table[:, 0] = np.unique(table[:, 0], return_inverse=True)
         return Collection(self.documents, [self.texts[n] for n in used.tolist()], table)
 
-    def sampled(self, most: int | None = None) -> "Collection":
+    def sampled(self, most: int | None = None) -> Collection:
         """Keep as many sentences as are worth reading."""
         chosen = mark_sample(self.texts, self.copies, 0, most or _MOST_SENTENCES)
         return self.only(np.flatnonzero(chosen[self.places[:, 0]]))

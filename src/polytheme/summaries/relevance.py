@@ -85,7 +85,7 @@ def _shared_concepts(texts: list[str], query: str) -> Floats:
 
 def bearing(relevance: Floats) -> Bools:
     """Mark the matches."""
-    return relevance >= max(_LEAST, _OF_THE_BEST * relevance.max(initial=0))
+    return relevance >= max(_LEAST, _OF_THE_BEST * float(relevance.max(initial=0)))
 
 
 def document_relevance(collection: Collection, relevance: Floats) -> tuple[Ints, Floats]:
