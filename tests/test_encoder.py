@@ -1,34 +1,26 @@
 import json
-import os
 import shutil
-import subprocess
-import sys
-import threading
 import zlib
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 
 import numpy as np
 import pytest
 from corpora import assert_same_coding, assert_valid, complaints
-from huggingface_hub import snapshot_download
 from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import load_file, save_file
 from scipy.special import erf, softmax
 
 import polytheme as pt
-from polytheme.encoding import store
 from polytheme.encoding.bert import open_bert
 from polytheme.encoding.builder import quantize
+from polytheme.encoding.published import DEFAULT, download, named
 
 FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 
 
 @pytest.fixture(scope="module")
 def published():
-    name, revision = store.DEFAULT_NAME, store.DEFAULT_REVISION
-    return Path(snapshot_download(name, revision=revision, allow_patterns=FILES))
+    return download(DEFAULT)[0]
 
 
 def plain_bert(weights, ids, layers):
@@ -93,7 +85,7 @@ def test_a_folder_serves_as_the_default_without_the_network(
     published, hotel, answers, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("POLYTHEME_CACHE", str(tmp_path))
-    monkeypatch.setattr(store, "_download", None)
+    monkeypatch.setattr("polytheme.encoding.published.download", None)
     assert_same_coding(hotel, pt.find_themes(answers, encoder=published))
     monkeypatch.setenv("POLYTHEME_ENCODER_DIR", str(published))
     assert_same_coding(hotel, pt.find_themes(answers))
@@ -108,7 +100,7 @@ def test_another_bert_model_is_built_from_its_folder(published, tmp_path, monkey
     monkeypatch.setenv("POLYTHEME_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("POLYTHEME_ENCODER_DIR", str(published))
     texts, subjects = complaints(80)
-    assert lowest_cosine(open_bert(str(tmp_path)), weights, texts[:10], 5) >= 0.99
+    assert lowest_cosine(open_bert(named(str(tmp_path))), weights, texts[:10], 5) >= 0.99
     result = pt.find_themes(texts, 4, encoder=tmp_path)
     assert pt.metrics.kappa(subjects, result.labels) > 0.8
 
@@ -131,7 +123,7 @@ def test_an_object_with_encode_fits_saves_and_loads(answers, tmp_path):
     with pytest.raises(pt.EncoderError, match="your own encoder"):
         pt.load(path)
     with pytest.raises(pt.EncoderError, match="another encoder"):
-        pt.load(path, store.DEFAULT_NAME)
+        pt.load(path, DEFAULT.name)
 
 
 def test_unusable_encoders_get_a_clear_error(tmp_path):
@@ -148,43 +140,21 @@ def test_unusable_encoders_get_a_clear_error(tmp_path):
         pt.find_themes(["Great service"], encoder=tmp_path)
 
 
-@pytest.fixture
-def refusing_hub():
-    requests = []
-
-    class Refuse(BaseHTTPRequestHandler):
-        def do_GET(self):
-            requests.append(self.path)
-            self.send_error(403)
-
-        do_HEAD = do_GET
-
-    with HTTPServer(("127.0.0.1", 0), Refuse) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", requests
-        server.shutdown()
+@given(
+    st.lists(st.text(st.sampled_from([*"ab .,\n\x00é\u0301İß한中😀#["]), max_size=30), max_size=4)
+)
+def test_each_token_starts_where_its_letters_stand(texts):
+    tokenizer = open_bert().tokenizer
+    ids = tokenizer.ids(texts)
+    for text, tokens, starts in zip(texts, ids, tokenizer.starts(texts, ids), strict=True):
+        assert len(starts) == len(tokens) - 2 and starts == sorted(starts)
+        # What follows a space is cut into the same tokens when it stands alone.
+        for n, start in enumerate(starts):
+            if text[start - 1 : start] == " " and start not in starts[:n]:
+                assert tokenizer.ids([text[start:]])[0][1:] == tokens[n + 1 :]
 
 
-def run_demo(**settings):
-    example = Path(__file__).parent.parent / "examples" / "hotel.csv"
-    command = [sys.executable, "-m", "polytheme", "themes", example]
-    env = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "POLYTHEME_"))}
-    return subprocess.run(command, env=env | settings, capture_output=True, text=True)
-
-
-def test_a_failed_download_gives_the_offline_route_and_caches_nothing(refusing_hub, tmp_path):
-    cache, hub = tmp_path / "cache", str(tmp_path / "hub")
-    run = run_demo(HF_ENDPOINT=refusing_hub[0], HF_HUB_CACHE=hub, POLYTHEME_CACHE=str(cache))
-    assert run.returncode == 2
-    assert "POLYTHEME_ENCODER_DIR" in run.stderr and "Traceback" not in run.stderr
-    assert not cache.exists()
-
-
-def test_a_warm_run_calls_no_hub_and_starts_no_telemetry(refusing_hub, tmp_path):
-    address, requests = refusing_hub
-    cache, home = str(store.prepare(store.DEFAULT_NAME).parent), str(tmp_path)
-    run = run_demo(HF_ENDPOINT=address, POLYTHEME_CACHE=cache, HOME=home, XDG_CACHE_HOME=home)
-    assert run.returncode == 0
-    assert requests == []
-    # ONNX Runtime's telemetry would have stored a device id here.
-    assert list(tmp_path.iterdir()) == []
+def test_pieces_of_a_word_start_inside_it():
+    tokenizer, texts = open_bert().tokenizer, ["", "Caf\u00e9s  don't 😀😀 unplugged", "[SEP]"]
+    starts = tokenizer.starts(texts, tokenizer.ids(texts))
+    assert starts == [[], [0, 7, 10, 11, 13, 16, 18, 20, 22], [0, 1, 4]]

@@ -16,6 +16,7 @@ from corpora import CHINESE, UNRELATED, complaints, names_of
 
 import polytheme as pt
 from polytheme.encoding import store
+from polytheme.encoding.published import DEFAULT
 
 pytestmark = pytest.mark.usefixtures("scratch")
 TEXTS = complaints(60)[0]
@@ -141,7 +142,7 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="needs resource limit
 @linux
 @pytest.mark.parametrize("warm", [True, False])
 def test_a_read_only_cache_works_if_warm_and_says_so_if_not(warm):
-    built, cache = store.prepare(store.DEFAULT_NAME), Path("cache")
+    built, cache = store.prepare(DEFAULT), Path("cache")
     cache.mkdir()
     if warm:
         (cache / built.name).symlink_to(built)
@@ -210,3 +211,12 @@ def test_past_a_limit_it_refuses_within_caps_on_memory_and_processor_time(name, 
     process = start("themes", name, limits=caps, OPENBLAS_NUM_THREADS="1")
     errors = process.communicate()[1]
     assert process.returncode == 2 and re.search("limit|more than 100 levels", errors)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_json_to_a_full_disk_gives_one_message():
+    command = [sys.executable, "-m", "polytheme", "themes", "examples/hotel.csv", "--json"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and "No space left" in done.stderr
+    assert "Traceback" not in done.stderr and "Exception" not in done.stderr

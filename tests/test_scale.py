@@ -1,11 +1,14 @@
 """Large corpora on one machine, and on a real Dask scheduler with two worker processes."""
 
+import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -191,9 +194,30 @@ def test_the_manuals_commands_run(client, answers):
     for line in lines:
         assert (
             "Breakfast"
-            in run(*line.replace("tcp://HOST:8786", client.scheduler.address).split()).stdout
+            in run(*line.replace("tcp://127.0.0.1:8786", client.scheduler.address).split()).stdout
         )
     assert len(lines) == 2
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_the_manuals_tls_admits_only_those_with_the_key(answers, monkeypatch):
+    manual = (Path(__file__).parent.parent / "docs" / "scale.md").read_text("utf-8")
+    subprocess.run(re.search("openssl .*", manual)[0].split(), check=True, capture_output=True)
+    Path("tls.yaml").write_text(re.search("(?s)```yaml(.*?)```", manual)[1])
+    write_csv("a.csv", [["body"], *zip(answers)])
+    monkeypatch.setenv("DASK_CONFIG", "tls.yaml")
+    with (
+        dask(".", "scheduler", "--port", "0", "--protocol", "tls"),
+        dask(".", "worker", "--nthreads", "1", "--no-nanny", "--protocol", "tls"),
+    ):
+        while not (found := Path("scheduler.json")).exists() or not found.read_text():
+            time.sleep(0.1)
+        address = json.loads(found.read_text())["address"]
+        command = "themes", "a.csv", "--cluster", address, "--out", "out"
+        done = subprocess.run([sys.executable, "-m", "polytheme", *command], capture_output=True)
+        assert address.startswith("tls://") and b"Breakfast" in done.stdout, done.stderr
+        # This process read its settings before there was a key.
+        assert "Cannot reach" in run(*command, status=2).stderr
 
 
 def test_a_scheduler_that_is_not_there_is_named(monkeypatch):

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from polytheme.encoding.memory import remembering
     from polytheme.findings.reliability import Reliability
     from polytheme.model.theme import Net, Theme
+    from polytheme.privacy.terms import masking
     from polytheme.project.decisions import Step
     from polytheme.project.opened import Project
     from polytheme.project.question import Question
@@ -70,6 +71,7 @@ __all__ = [
     "find_themes",
     "frecca",
     "load",
+    "masking",
     "metrics",
     "mine",
     "remembering",
@@ -100,6 +102,7 @@ _HOMES = {
     "find_themes": "api.find",
     "frecca": "clustering.frecca",
     "load": "api.model",
+    "masking": "privacy.terms",
     "mine": "summaries.mine",
     "remembering": "encoding.memory",
     "summarize": "summaries.summarize",

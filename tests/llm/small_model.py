@@ -8,12 +8,15 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from safetensors import deserialize
 
+from polytheme.encoding.published import hub_settings
+
 NAME = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def write_gguf(path):
     def fetched(name):
-        return Path(hf_hub_download(NAME, name)).read_bytes()
+        with hub_settings():
+            return Path(hf_hub_download(NAME, name)).read_bytes()
 
     config, tokenizer, chat = (
         json.loads(fetched(f"{name}.json")) for name in ("config", "tokenizer", "tokenizer_config")

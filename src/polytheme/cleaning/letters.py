@@ -4,44 +4,32 @@ import re
 from collections.abc import Iterator
 
 from polytheme.cleaning.cuts import Cut
+from polytheme.language.salutations import ADDRESSEE, FAREWELL, HELLO, THANKS
 
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
 _NAME = r"(?-i:[A-ZÀ-Þ][\w'’.-]{0,20})"
-_HELLO = r"""(?:hi|hello|hey|hiya|dear|greetings|good\ (?:morning|afternoon|evening|day)|hallo
-    |guten\ (?:tag|morgen)|sehr\ geehrter?|liebes?r?|bonjour|hola|estimad[oa]s?|buenos\ d[ií]as
-    |buongiorno|olá|beste|geachte)"""
-_ADDRESSEE = r"""(?:team|all|there|guys|folks|everyone|again|support|sirs?|madam|or|and|help\ ?desk
-    |customers?|services?|care|colleagues|damen|und|herren|zusammen|mrs?\.?|ms\.?|dr\.?)"""
 _GREETING = re.compile(
-    rf"""\A\s*+(?:to\ whom\ it\ may\ concern[,:.]? | {_HELLO}(?:
-        (?:[\ /]{{1,3}}(?:{_ADDRESSEE}|{_NAME})){{0,4}}[,:!.\ -]{{0,9}}(?=[\r\n])
-      | (?:[\ /]{{1,3}}(?:{_NAME}\ )?{_ADDRESSEE}){{0,4}}\ ?[,:!.]+(?=\s)
-      | (?:\ {_ADDRESSEE})?(?:\ {_NAME}){{1,2}},(?=\s)
+    rf"""\A\s*+(?:to\ whom\ it\ may\ concern[,:.]? | {HELLO}(?:
+        (?:[\ /]{{1,3}}(?:{ADDRESSEE}|{_NAME})){{0,4}}[,:!.\ -]{{0,9}}(?=[\r\n])
+      | (?:[\ /]{{1,3}}(?:{_NAME}\ )?{ADDRESSEE}){{0,4}}\ ?[,:!.]+(?=\s)
+      | (?:\ {ADDRESSEE})?(?:\ {_NAME}){{1,2}},(?=\s)
       | (?:\ \w{{1,20}}){{1,3}},\ *(?=[\r\n])
     ))(?:\s*+(?:i\ )?hope\ (?:you|this|all)[^.!,\n]{{0,40}}\ well[.!,])?""",
     _FLAGS,
 )
-_GREETING_LINE = re.compile(rf"^{_HELLO}(?:\ {_NAME}){{1,2}},\ *\r?$", _FLAGS)
+_GREETING_LINE = re.compile(rf"^{HELLO}(?:\ {_NAME}){{1,2}},\ *\r?$", _FLAGS)
 _NAME_FIELD = re.compile(
     rf"""^(?:first\ |last\ |full\ |your\ |sur)?name(?::\s{{1,4}}|\r?\n)
         {_NAME}(?:\ {_NAME}){{0,2}}\ *\r?$""",
     _FLAGS,
 )
-_FAREWELL = r"""(?:(?:with\ )?(?:kind(?:est)?\ |best\ |warm(?:est)?\ |thanks\ (?:and|&)\ )?regards
-    |best\ wishes|(?:yours\ )?sincerely(?:\ yours)?|yours\ (?:faithfully|truly)|respectfully
-    |mit\ freundlichen\ gr(?:ü|ue)(?:ß|ss)en|(?:viele|beste|liebe|freundliche)\ grü(?:ß|ss)e|mfg
-    |(?:bien\ )?cordialement|(?:un\ )?saludos?|atentamente|cordiali\ saluti|atenciosamente
-    |met\ vriendelijke\ groet(?:en)?)"""
-# These can be part of an answer, so they close a letter only if a name follows.
-_THANKS = r"""(?:(?:many\ )?thanks(?:\ again|\ in\ advance)?|thank\ you(?:\ in\ advance)?|cheers
-    |(?:all\ the\ )?best|warmly|danke|merci|gracias)"""
 _CLOSING = re.compile(
-    rf"""^[\ \t]*+(?:{_FAREWELL}[,.!]?|--|{_THANKS}(?:,|[.!]?(?=\s+{_NAME}(?:\ {_NAME})?\ *\r?$)))
+    rf"""^[\ \t]*+(?:{FAREWELL}[,.!]?|--|{THANKS}(?:,|[.!]?(?=\s+{_NAME}(?:\ {_NAME})?\ *\r?$)))
         \ *\r?$
-      | ^(?:{_FAREWELL}|{_THANKS}),?\ {_NAME}(?:\ x+)?\s*+\Z
-      | ^\ *+(?!best\ )(?:{_FAREWELL}|{_THANKS}),?\ {{1,3}}{_NAME}\ {_NAME}\s*+\Z
-      | (?<=\s)(?-i:(?=[A-Z]))(?:{_FAREWELL}),(?=(?:\ {_NAME}){{2}}[^\n]{{0,120}}\Z)[^\n]*+
-      | (?:(?<=\s)(?-i:(?=[A-Z]))|(?<=[.!?]\ )|^)(?:{_FAREWELL},?|{_THANKS},)
+      | ^(?:{FAREWELL}|{THANKS}),?\ {_NAME}(?:\ x+)?\s*+\Z
+      | ^\ *+(?!best\ )(?:{FAREWELL}|{THANKS}),?\ {{1,3}}{_NAME}\ {_NAME}\s*+\Z
+      | (?<=\s)(?-i:(?=[A-Z]))(?:{FAREWELL}),(?=(?:\ {_NAME}){{2}}[^\n]{{0,120}}\Z)[^\n]*+
+      | (?:(?<=\s)(?-i:(?=[A-Z]))|(?<=[.!?]\ )|^)(?:{FAREWELL},?|{THANKS},)
         (?:\ {_NAME}){{1,3}}(?:\.?\s*+\Z|\ *\r?$|,\ (?={_NAME})
             |(?=\ sent\ from|\ this\ e-?mail))""",
     _FLAGS,

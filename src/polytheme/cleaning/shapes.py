@@ -4,10 +4,11 @@ A line break at either end of a shape says that it stands at that end of a line.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from polytheme.cleaning.cuts import Cut
+from polytheme.privacy.mask import DOT, mask
 
 VALUE_SLOT, NAME_SLOT = "\ufffc", "\ufffb"
 _DAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,? )?"
@@ -32,6 +33,12 @@ def shapes(piece: str) -> set[str]:
     return {" ".join(text.lower().split()) for text in (valued, _NAMES.sub(NAME_SLOT, valued))}
 
 
+def masked_shapes(plain: Iterable[str]) -> tuple[str, ...]:
+    """Mask shapes for a model to hold. A dot matches any character, so some must be left."""
+    masked = map(mask, plain)
+    return tuple(shape for shape in masked if shape.count(DOT) < 0.6 * len(shape.strip()))
+
+
 def find_shapes(text: str, wanted: tuple[str, ...]) -> Iterator[Cut]:
     """Yield a cut for each phrase that has one of some shapes, of which the longest come first."""
     for found in _pattern(wanted).finditer(text):
@@ -44,6 +51,7 @@ def _pattern(wanted: tuple[str, ...]) -> re.Pattern[str]:
         r"^[ \t]*" * shape.startswith("\n")
         + re.escape(shape.strip("\n"))
         .replace(r"\ ", r"\s+")
+        .replace(DOT, ".")
         .replace(VALUE_SLOT, _VALUE)
         .replace(NAME_SLOT, _NAME)
         + r"[ \t]*\r?$" * shape.endswith("\n")

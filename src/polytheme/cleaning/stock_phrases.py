@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from polytheme.arrays import Bools, Floats, group_max
-from polytheme.cleaning.shapes import NAME_SLOT, VALUE_SLOT, shapes
+from polytheme.cleaning.shapes import NAME_SLOT, VALUE_SLOT, masked_shapes, shapes
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import analyse
-from polytheme.language.masking import mask
 from polytheme.language.remarks import GENERAL, NEGATIVE, SUBJECT
+from polytheme.privacy.mask import mask_words, private_words
 from polytheme.progress import silent
 from polytheme.subjects.catalogue import names_a_subject
 
@@ -53,7 +53,9 @@ def find_stock_phrases(texts: Sequence[str], encoder: Encoder) -> tuple[str, ...
         wholes = (uses[other].keys() for other in stock if shape.strip("\n") in other)
         if judged and not answered and len(uses[shape].keys() - set().union(*wholes)) >= fewest:
             stock.append(shape)
-    return tuple(sorted(stock[:_MOST_PHRASES], key=lambda shape: (-len(shape), shape)))
+    private = private_words(texts) if stock else set()
+    longest_first = sorted(stock[:_MOST_PHRASES], key=lambda shape: (-len(shape), shape))
+    return masked_shapes(mask_words(shape, private) for shape in longest_first)
 
 
 def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
@@ -74,7 +76,7 @@ def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
 
 def _could_be_stock(shape: str) -> bool:
     worded = re.search(rf"[^\W\d]|{NAME_SLOT}", shape) and len(shape.strip()) <= _LONGEST
-    return bool(worded and mask(shape) == shape)
+    return bool(worded)
 
 
 def _are_stock(

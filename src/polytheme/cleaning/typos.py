@@ -9,6 +9,7 @@ from polytheme.cleaning.cuts import Cut
 from polytheme.encoding.bert import Bert
 from polytheme.language.given_names import GIVEN_NAMES
 from polytheme.language.keywords import stem
+from polytheme.privacy.mask import private_words
 
 _WORD = re.compile(r"\b[A-Za-z]{6,20}\b")
 # What stands in for a name or a number that was blacked out.
@@ -24,7 +25,8 @@ def find_common_words(texts: Sequence[str], reader: Bert) -> tuple[str, ...]:
     """Return the dictionary words that many texts use, commonest first."""
     uses = Counter(word for text in texts for word in sorted({*_WORD.findall(text.lower())}))
     fewest, knows = max(_FEWEST_TEXTS, _LEAST_SHARE * len(texts)), reader.tokenizer.knows
-    common = (word for word, count in uses.most_common() if count >= fewest)
+    private = private_words(texts)
+    common = (word for word, n in uses.most_common() if n >= fewest and word not in private)
     return tuple(word for word in common if knows(word) and stem(word))[:_MOST_WORDS]
 
 

@@ -6,11 +6,12 @@ import sys
 import time
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import click
 
+from polytheme.errors import OutputError
 from polytheme.safe import printable
 
 _QUIET_SECONDS = 30
@@ -24,9 +25,19 @@ def show(page: str) -> None:
 def show_pieces(pieces: Iterable[str]) -> None:
     """Print a long result as it is made."""
     encoding = sys.stdout.encoding or "utf-8"
-    for piece in pieces:
-        click.echo(piece.encode(encoding, "replace").decode(encoding), nl=False)
-    click.echo()
+    try:
+        for piece in pieces:
+            click.echo(piece.encode(encoding, "replace").decode(encoding), nl=False)
+        click.echo()
+    except BrokenPipeError:
+        raise  # as with `| head`, which click ends quietly
+    except OSError as error:
+        with suppress(OSError):  # or Python would try again as it exits
+            sys.stdout.close()
+        raise OutputError(
+            f"Cannot write the result to standard output: {error.strerror}. Make room, or send it "
+            "elsewhere."
+        ) from error
 
 
 def notice(*lines: str) -> None:

@@ -9,6 +9,8 @@ from typing import Any
 from polytheme.cli.console import Bar, at_terminal, notice
 from polytheme.encoding.memory import remembering
 from polytheme.output.folder import Folder, as_writer
+from polytheme.output.terms_file import keep_terms
+from polytheme.privacy.terms import masking
 from polytheme.reading.inputs import Input, read_input
 from polytheme.reading.table import cell_text
 
@@ -28,10 +30,14 @@ class Job:
 
     def documents(self) -> tuple[list[str], list[str]]:
         """Return the documents of all text columns, and where each comes from."""
-        table, places, sources = self.input.table, self.input.questions, self.input.sources
+        texts = [text for place in self.input.questions for text in self.texts(place)]
+        return texts, self.by_column(self.input.sources)
+
+    def by_column(self, sources: Sequence[str]) -> list[str]:
+        """Repeat the rows' sources for each text column."""
+        table, places = self.input.table, self.input.questions
         suffixes = [f" ({table.columns[place]})" * (len(places) > 1) for place in places]
-        texts = [text for place in places for text in self.texts(place)]
-        return texts, [source + suffix for suffix in suffixes for source in sources]
+        return [source + suffix for suffix in suffixes for source in sources]
 
     def write(self, texts: Mapping[str, str]) -> None:
         """Write text files to the folder of --out."""
@@ -47,6 +53,7 @@ def open_job(
     sheet: str | None,
     as_json: bool,
     out: Path | None = None,
+    mask: Sequence[str] = (),
     edits: Sequence[Path] = (),
     remember: bool = True,
     **reading: Any,
@@ -55,9 +62,11 @@ def open_job(
     read = read_input(inputs, text, sheet=sheet, **reading)
     with at_terminal() as progress, ExitStack() as stack:
         job = Job(read, Folder(out) if out else None, as_json, progress)
+        stack.enter_context(masking(mask))
         if job.folder is not None:
             job.folder.check_inputs([*inputs, *edits])
             job.folder.make()
+            stack.enter_context(masking(keep_terms(job.folder.path)))
             if remember:
                 stack.enter_context(remembering(job.folder.cache))
         notice(*read.notices)

@@ -64,9 +64,11 @@ def run_summarize(options: dict[str, Any]) -> None:
         (texts, sources), query = job.documents(), options["query"]
         summary = summarize(texts, progress=job.progress, **options)
         if job.folder is not None:
+            from polytheme.output.masked_summaries import masked_summary
             from polytheme.output.pages import summary_page
 
-            job.write({REPORT: summary_page(summary, sources, query), SUMMARY: summary.text + "\n"})
+            shown, names = masked_summary(summary, texts), job.by_column(job.input.short_sources)
+            job.write({REPORT: summary_page(shown, names, query), SUMMARY: shown.text + "\n"})
     if job.as_json:
         show(citations.summary_json(summary, sources))
     else:
@@ -89,9 +91,11 @@ def run_mine(query: str, known: Sequence[Path], options: dict[str, Any]) -> None
         texts, sources = job.documents()
         mined = mine(query, texts, seen, progress=job.progress, **options)
         if job.folder is not None:
+            from polytheme.output.masked_summaries import masked_mining
             from polytheme.output.pages import mining_page
 
-            job.write({REPORT: mining_page(mined, sources)})
+            names = job.by_column(job.input.short_sources)
+            job.write({REPORT: mining_page(masked_mining(mined, texts), names)})
     if job.as_json:
         show(citations.mining_json(mined, sources))
     else:

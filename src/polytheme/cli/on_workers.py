@@ -17,6 +17,8 @@ from polytheme.model.file import write_model
 from polytheme.output.codebook_csv import write_codebook
 from polytheme.output.folder import CODEBOOK, PARTITIONS, Folder
 from polytheme.output.terminal import UNMEASURED, model_listing
+from polytheme.output.terms_file import keep_terms, read_terms
+from polytheme.privacy.terms import masking
 from polytheme.project.earlier_wave import only_model
 from polytheme.workers.client import connected
 from polytheme.writing import Writer
@@ -32,9 +34,10 @@ def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any
         raise InputError("--cluster needs --out, and codes one column. Give --out and one --text.")
     given = Model(only_model(model_path, options["encoder"], notice)) if model_path else None
     folder, text = Folder(files["out"]), next(iter(files["text"]), None)
-    with connected(address) as client, closing(Bar()) as progress:
+    terms = [*files["mask"], *read_terms(folder.path)]
+    with connected(address) as client, closing(Bar()) as progress, masking(terms):
         if not client.nthreads():
-            notice(f"Waiting for a worker. Start one with: dask worker {address}")
+            notice(f"Waiting for a worker. Start one for {address}, as the manual shows.")
         folder.check_inputs(files["inputs"])
         folder.make()
         target = folder.path / PARTITIONS
@@ -54,7 +57,9 @@ def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any
         CODEBOOK: partial(write_codebook, codeframe=counted),
         MODEL_FILE: partial(write_model, codeframe=saved),
     }
-    notice(*folder.write(writers), f"Wrote the coded rows to {target}")
+    with masking(terms):
+        keep_terms(folder.path)
+        notice(*folder.write(writers), f"Wrote the coded rows to {target}")
     if files["as_json"]:
         themes = [asdict(theme) for theme in counted.themes]
         head = {"question": counted.question, "answers": counted.answers, "coded": str(target)}

@@ -56,9 +56,10 @@ inputs = _together(
 files = _together(
     inputs,
     click.option("--out", metavar="DIR", type=PATH, help="Write the result's files here."),
+    click.option("--mask", metavar="TERM", multiple=True, help="Also hide this. Repeat it."),
     encoder,
 )
-FILES = ("inputs", "text", "sheet", "as_json", "out")
+FILES = ("inputs", "text", "sheet", "as_json", "out", "mask")
 breakdowns = _together(
     _column("--group", "Compare the segments in this column. Repeat it.", multiple=True),
     _column("--date", "Show themes over time."),

@@ -11,6 +11,7 @@ from polytheme.model.codeframe import Codeframe
 from polytheme.model.corrected import words_of
 from polytheme.model.file import read_model
 from polytheme.model.tones import limit_of
+from polytheme.privacy.mask import mask
 from polytheme.reading.codebook import Entry, parted
 from polytheme.reading.table import fold
 
@@ -25,9 +26,9 @@ def as_entries(codeframe: Codeframe) -> list[Entry]:
             name=theme.name,
             id=theme.id,
             parent=parents.get(theme.id, ""),
-            examples=tuple(theme.examples if brief.examples is None else brief.examples),
+            examples=tuple(map(mask, theme.examples if brief.examples is None else brief.examples)),
             description=brief.description,
-            counter_examples=tuple(brief.counter_examples),
+            counter_examples=tuple(map(mask, brief.counter_examples)),
             always=words.always,
             never=words.never,
             tone=limit.limit if limit else "",

@@ -1,6 +1,5 @@
 """Run a BERT-layout encoder on all cores."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from polytheme.arrays import Floats, group_sums, unit
+from polytheme.encoding.published import DEFAULT, MULTILINGUAL, Source, named
 from polytheme.encoding.runtime import open_session, thread_count
-from polytheme.encoding.store import DEFAULT_NAME, DEFAULT_SHA256, prepare
+from polytheme.encoding.store import prepare, read_about
 from polytheme.encoding.tokens import Tokenizer
 
 _BATCH_TOKENS = 256
@@ -24,16 +24,17 @@ class Bert:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.about: dict[str, Any] = json.loads((folder / "about.json").read_bytes())
+        self.about = read_about(folder)
         self._session = open_session(folder / "graph.onnx")
         self.tokenizer = Tokenizer(folder / "tokenizer.json")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only how to open this encoder, so that each process loads it once for itself."""
-        if self.about["sha256"] == DEFAULT_SHA256:
-            return open_bert, ()
+        for pinned in (DEFAULT, MULTILINGUAL):
+            if self.about["sha256"] == pinned.sha256:
+                return open_bert, (pinned,)
         if "name" in self.about:
-            return open_bert, (self.about["name"], self.about["revision"])
+            return open_bert, (named(self.about["name"], self.about["revision"]),)
         return _open, (self._folder,)
 
     def run[T](
@@ -85,6 +86,6 @@ def _open(folder: Path) -> Bert:
     return Bert(folder)
 
 
-def open_bert(source: str = DEFAULT_NAME, revision: str | None = None) -> Bert:
-    """Return the encoder for a folder or a name on huggingface.co, loaded once per process."""
-    return _open(prepare(source, revision))
+def open_bert(source: Source = DEFAULT) -> Bert:
+    """Return an encoder, loaded once per process."""
+    return _open(prepare(source))

@@ -13,8 +13,8 @@ import numpy as np
 from polytheme.arrays import Floats, from_grid, to_grid, unit
 from polytheme.encoding import memory
 from polytheme.encoding.bert import Bert, open_bert
-from polytheme.encoding.spelling import MULTILINGUAL_NAME, MULTILINGUAL_REVISION, Spelled
-from polytheme.encoding.store import DEFAULT_NAME, DEFAULT_SHA256
+from polytheme.encoding.published import DEFAULT, MULTILINGUAL, named
+from polytheme.encoding.spelling import Spelled
 from polytheme.errors import EncoderError
 
 
@@ -62,7 +62,7 @@ class Encoder:
     @property
     def is_default(self) -> bool:
         """Whether this is the parser's encoder, in which case one pass gives parse and vectors."""
-        return isinstance(self.source, Bert) and self.source.about["sha256"] == DEFAULT_SHA256
+        return isinstance(self.source, Bert) and self.source.about["sha256"] == DEFAULT.sha256
 
     @cached_property
     def reader(self) -> Bert:
@@ -73,7 +73,7 @@ class Encoder:
     def origin(self) -> dict[str, str]:
         """Where huggingface.co has this encoder. Empty for a folder or an object."""
         if self.is_default:
-            return {"name": DEFAULT_NAME}
+            return {"name": DEFAULT.name}
         if isinstance(self.source, Spelled):
             return {"name": _MULTILINGUAL}
         about = self.source.about if isinstance(self.source, Bert) else {}
@@ -162,9 +162,9 @@ def open_encoder(
     if choice is None and english:
         return _wrap(open_bert(), True)
     if choice is None or (isinstance(choice, str) and choice == _MULTILINGUAL):
-        return _wrap(Spelled(open_bert(MULTILINGUAL_NAME, MULTILINGUAL_REVISION)), english)
+        return _wrap(Spelled(open_bert(MULTILINGUAL)), english)
     if isinstance(choice, str | os.PathLike):
-        return _wrap(open_bert(os.fspath(choice), revision), english)
+        return _wrap(open_bert(named(os.fspath(choice), revision)), english)
     if not callable(getattr(choice, "encode", None)):
         raise EncoderError(
             f"encoder= got a {type(choice).__name__}. "

@@ -11,9 +11,6 @@ import numpy as np
 from polytheme.arrays import Floats, unit
 from polytheme.encoding.bert import Bert
 
-MULTILINGUAL_NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MULTILINGUAL_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-
 _WIDTH = 512
 _SPELLING_WEIGHT = 0.35
 _WORD = re.compile(r"[^\W\d_]{1,400}")

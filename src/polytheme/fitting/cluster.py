@@ -18,9 +18,11 @@ from polytheme.errors import InputError
 from polytheme.fitting.one_theme_each import one_theme_each
 from polytheme.fitting.sample import Sample
 from polytheme.fitting.set_apart import cluster_subjects
+from polytheme.language.keywords import stem
 from polytheme.model.coder import Coder
 from polytheme.model.layers import Layer
 from polytheme.model.scoring import Rule
+from polytheme.privacy.mask import private_words
 from polytheme.progress import Progress
 from polytheme.segments.base import Segments
 from polytheme.settings import Settings
@@ -72,7 +74,8 @@ def with_cues(scorer: Scorer, sample: Sample, partition: Partition, settings: Se
     if partition.general:  # no word names the general remarks
         table[:, -1] = np.minimum(table[:, -1], 0)
     rows = zip(words.stems, table, strict=True)
-    return Layer(scorer, cues={stem: row for stem, row in rows if row.any()})
+    private = {*map(stem, private_words(sample.segments.texts))}
+    return Layer(scorer, cues={cue: row for cue, row in rows if row.any() and cue not in private})
 
 
 def _check_enough(sample: Sample, count: int | None, settings: Settings) -> None:

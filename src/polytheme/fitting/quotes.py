@@ -7,14 +7,13 @@ import numpy as np
 from polytheme.arrays import Floats, Ints
 from polytheme.cleaning.boilerplate import without_markup
 from polytheme.language.analysis import Analysis
-from polytheme.language.masking import mask
 from polytheme.language.sentences import clean
+from polytheme.privacy.mask import mask
 from polytheme.segments.excerpts import Excerpts
 from polytheme.selection.balance import tone_counts, turns
 
 QUOTES = 3
 _SHORT_SENTENCE = 100
-_LONGEST_ADDRESS = 100
 _OUTER_MARKS = re.compile(r"^(?:[/\\|>#\s]|•(?=\s))+|(?:[/\\|\s]|(?<=\s)•){1,20}$")
 
 
@@ -57,18 +56,17 @@ def _quote(excerpts: Excerpts, statement: int, only_theme: bool) -> str:
     sentence = analysis.sentences[int(analysis.sentence[statement])]
     start, end = analysis.span[statement].tolist()
     if only_theme and len(sentence.text) <= _SHORT_SENTENCE:
-        start -= sentence.span(*analysis.words[statement])[0]
-        end = start + len(sentence.text)
+        start, end = excerpts.sentence_span(statement)
     return quote_span(*excerpts.source(int(analysis.owner[statement]), start, end))
 
 
 def quote_span(text: str, start: int, end: int) -> str:
     """Return a span of a text, masked and on one line. A very long one is cut short."""
-    words = without_markup(text)
-    text, start, end = words.text, words.in_text(start), words.in_text(end)
-    end = min(end, start + 4 * _SHORT_SENTENCE)
-    # An address can run across the cut between two sentences.
-    before = min(start, _LONGEST_ADDRESS)
-    around = text[start - before : end + _LONGEST_ADDRESS]
-    quote = mask(clean(around))[before : before + end - start]
+    quote = masked_span(text, start, end)[: 4 * _SHORT_SENTENCE]
     return _OUTER_MARKS.sub("", " ".join(quote.split())) or quote
+
+
+def masked_span(text: str, start: int, end: int) -> str:
+    """Return a span of a text without its markup, masked as it is within the whole text."""
+    words = without_markup(text)
+    return mask(clean(words.text))[words.in_text(start) : words.in_text(end)]

@@ -79,6 +79,7 @@ def telling_terms(tree: Tree, first: int, last: int) -> list[Term]:
         for term in tree.terms(first, last)
         if tree.tags[term.word] != "ADV"
         and len(term.lemma) > 1
+        and "•" not in term.lemma  # it was masked
         and term.lemma.removeprefix("not ") not in EMPTY_WORDS
     ]
 

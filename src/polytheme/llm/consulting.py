@@ -10,7 +10,6 @@ import numpy as np
 
 from polytheme.editing.correct import Check
 from polytheme.editing.matching import as_entries
-from polytheme.language.masking import mask
 from polytheme.llm.asking import BATCH_ANSWERS, Asker, Kept, batch_size
 from polytheme.llm.language_model import LanguageModel
 from polytheme.llm.prompts import Prompt, codeframe_prompt
@@ -19,6 +18,7 @@ from polytheme.model.codeframe import Codeframe, LlmWork
 from polytheme.model.corrected import text_key
 from polytheme.model.taught import BY_LLM
 from polytheme.plurals import plural
+from polytheme.privacy.mask import mask
 from polytheme.progress import Notice, Progress
 from polytheme.reading.codebook import Entry
 from polytheme.reading.table import fold

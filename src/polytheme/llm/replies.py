@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from polytheme.choices import MOST_THEMES
-from polytheme.language.masking import mask
 from polytheme.llm.faults import Unusable
 from polytheme.llm.prompts import LONGEST_DESCRIPTION, LONGEST_NAME
+from polytheme.privacy.mask import mask
 from polytheme.reading.table import fold
 from polytheme.safe import printable
 

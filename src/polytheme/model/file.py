@@ -22,6 +22,7 @@ from polytheme.model.corrected import Correction
 from polytheme.model.layers import Layer, Rest
 from polytheme.model.old_formats import OLD_LAYERS, Values, upgraded
 from polytheme.model.scoring import Rule
+from polytheme.model.sent_on import sent_on
 from polytheme.model.taught_file import read_teaching, write_teaching
 from polytheme.model.theme import Theme
 from polytheme.model.wave import Wave
@@ -47,7 +48,7 @@ _DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeErr
 
 def write_model(path: Path, codeframe: Codeframe) -> None:
     """Write a model's file. `write_whole` makes that safe against a crash."""
-    path.write_bytes(model_bytes(codeframe))
+    path.write_bytes(model_bytes(sent_on(codeframe)))
 
 
 def model_bytes(codeframe: Codeframe) -> bytes:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from polytheme.encoding import memory
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.output.folder import Folder
+from polytheme.output.terms_file import read_terms
+from polytheme.privacy.terms import masking
 from polytheme.progress import Notice, Progress
 
 
@@ -22,10 +24,11 @@ class Context:
 
     @contextmanager
     def working(self, prune: bool = False) -> Iterator[None]:
-        """Keep other processes from editing or writing meanwhile, and use the folder's cache."""
+        """Keep other processes out meanwhile, mask the folder's terms, and use its cache."""
         with ExitStack() as stack:
             if self.folder is not None:
                 stack.enter_context(self.folder.locked())
+                stack.enter_context(masking(read_terms(self.folder.path)))
                 if not memory.active():
                     stack.enter_context(memory.remembering(self.folder.cache, prune=prune))
             yield

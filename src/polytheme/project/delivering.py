@@ -60,6 +60,8 @@ def studied(ledger: Ledger) -> Study:
         Breakdowns(**about.breakdowns).read(given),
         result.codeframe.coder.segmenter.noun,
     )
+    if noun == "document" and not columns["heading"].has_ids:
+        columns["heading"] = columns["heading"]._replace(rows=given.short_sources)
     if ledger.folder is not None:
         ledger.context.progress("Summarising", 0, 1)
         columns["summaries"] = result.summaries()

@@ -11,6 +11,7 @@ from polytheme.errors import InputError
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model
 from polytheme.output.folder import Folder, digest, model_file
+from polytheme.output.terms_file import read_terms
 from polytheme.progress import Notice, silent
 from polytheme.project.context import Context
 from polytheme.project.ledger import Ledger
@@ -37,6 +38,13 @@ def open_sources(path: Path, context: Context) -> list[Source]:
     if not paths[0].exists():
         paths = sorted(path.glob(f"*/{MODEL_FILE}")) or paths
     return [Source(read_model(file, context.encoder)) for file in paths]
+
+
+def earlier_terms(path: Path, context: Context) -> list[str]:
+    """Return what the project of a model masks, since the next wave must mask it too."""
+    folder = Folder(path if path.is_dir() else path.parent)
+    root = Shelf(replace(context, folder=folder)).context.folder or folder
+    return read_terms(root.path)
 
 
 def only_model(path: Path, encoder: EncoderChoice, notice: Notice) -> Codeframe:

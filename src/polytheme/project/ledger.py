@@ -11,6 +11,7 @@ from polytheme.fitting.held_rows import HeldRows
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import model_bytes
 from polytheme.output.folder import Folder
+from polytheme.privacy.terms import active_terms
 from polytheme.project.breakdowns import Breakdowns
 from polytheme.project.context import Context
 from polytheme.project.decisions import Basis, Decisions, Step, summarise
@@ -172,7 +173,7 @@ class Ledger:
         """Return the answers as the model after all steps codes them."""
         chain = self.chain()
         key = state_keys(chain)[-1]
-        if self._result is None or self._result[0] != (key, self.about):
+        if self._result is None or self._result[0] != (key, self.about, active_terms()):
             state = self.state(chain)
             self._settle(key, state, self.coded(state.codeframe))
         assert self._result is not None
@@ -197,7 +198,7 @@ class Ledger:
             codeframe = replace(result.refitted().codeframe, wave=wave)
         heading = about.name if len(table.find(about.name)) == 1 else table.wording(about.place)
         codeframe = replace(codeframe, question=codeframe.question or heading)
-        self._result = (key, about), replace(result, codeframe=codeframe)
+        self._result = (key, about, active_terms()), replace(result, codeframe=codeframe)
         return self.snapshots.remember(key, State(codeframe, state.known)).codeframe
 
     def keep_state(self) -> None:

@@ -13,11 +13,13 @@ from polytheme.errors import InputError, check_count
 from polytheme.findings import Study
 from polytheme.llm.language_model import open_llm
 from polytheme.output.folder import CODEBOOK, Folder
+from polytheme.output.terms_file import keep_terms
+from polytheme.privacy.terms import masking, tidy_terms
 from polytheme.progress import Notice, Progress, log, silent
 from polytheme.project.breakdowns import Breakdowns
 from polytheme.project.context import Context
 from polytheme.project.delivering import deliver, studied
-from polytheme.project.earlier_wave import open_sources
+from polytheme.project.earlier_wave import earlier_terms, open_sources
 from polytheme.project.ledger import Ledger
 from polytheme.project.question import Question
 from polytheme.project.running import Run, run_questions
@@ -90,7 +92,8 @@ class Project:
             None if path and any(is_export(ledger, path) for ledger in ledgers) else path
             for path in (run.codebook, run.corrections)
         )
-        run = run._replace(codebook=codebook, corrections=corrections)
+        terms = [*run.mask, *earlier_terms(Path(model), self.shelf.context)]
+        run = run._replace(codebook=codebook, corrections=corrections, mask=terms)
         if others and not reading["text"]:
             reading["text"] = [source.model.question for source in sources]
         whole = first.model.coder.segmenter.noun == "document"
@@ -156,7 +159,9 @@ class Project:
         context = self.shelf.context
         if context.folder is not None:
             context.folder.check_inputs(run.inputs)
-        with context.working(prune=True):
+        with context.working(prune=True), masking(run.mask):
+            if context.folder is not None:
+                keep_terms(context.folder.path)
             ledgers = run_questions(self.shelf, given, tasks, run)
             self._deliver(ledgers)
         return [*map(Question, ledgers)]
@@ -181,6 +186,7 @@ def _read_options(inputs: _Paths, options: dict[str, Any]) -> tuple[Run, dict[st
         check_count("check", check, 1)
     breakdowns = Breakdowns(**columns) if columns else None
     run = Run(paths, breakdowns, codebook, corrections, check, options.pop("afresh", False))
+    run = run._replace(mask=tidy_terms(options.pop("mask", None) or ()))
     return run, {"text": _names(options.pop("text", ())), "sheet": options.pop("sheet", None)}
 
 

@@ -14,6 +14,7 @@ from polytheme.project.assisting import assist
 from polytheme.project.breakdowns import Breakdowns
 from polytheme.project.exported import usual_stamp
 from polytheme.project.ledger import About, Ledger, column_rows
+from polytheme.project.masked_names import mask_names
 from polytheme.project.placing import find_question, folder_name, nth_of
 from polytheme.project.retyped import follow_retyped
 from polytheme.project.shelf import Shelf
@@ -39,6 +40,7 @@ class Run(NamedTuple):
     check: int | None = None
     afresh: bool = False
     llm: LanguageModel | None = None
+    mask: Sequence[str] = ()
 
 
 def run_questions(shelf: Shelf, given: Input, tasks: Mapping[int, Task], run: Run) -> list[Ledger]:
@@ -166,6 +168,7 @@ def _run_one(
         take_codebook(ledger, task.codebook, outside=True)
     if task.corrections:
         take_table(ledger, task.corrections, outside=True)
+    mask_names(ledger)
     if run.llm:
         assist(ledger, run.llm)
     codeframe = ledger.result().codeframe

@@ -1,7 +1,8 @@
 """Find the files to read in a folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 
 from polytheme.reading.files import PROSE, TABLES
@@ -21,6 +22,14 @@ def files_in(folder: Path, notices: list[str]) -> list[Path]:
     if unknown:
         notices.append(f"Skipped in {folder}, as no kind that can be read: {listed(unknown)}")
     return known
+
+
+def short_names(paths: Iterable[str]) -> dict[str, str]:
+    """Map paths to their files' names, with as few folders as tell them all apart."""
+    parts = {path: Path(path).parts for path in paths}
+    distinct = len({*parts.values()})
+    depth = next(n for n in count(1) if len({its[-n:] for its in parts.values()}) == distinct)
+    return {path: Path(*its[-depth:]).as_posix() for path, its in parts.items()}
 
 
 def _walk(folder: Path, notices: list[str]) -> Iterator[Path]:

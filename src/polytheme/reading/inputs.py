@@ -10,7 +10,7 @@ from typing import NamedTuple
 from polytheme.errors import InputError
 from polytheme.plurals import plural
 from polytheme.reading import files
-from polytheme.reading.folders import files_in
+from polytheme.reading.folders import files_in, short_names
 from polytheme.reading.guards import check_cells
 from polytheme.reading.packed import Packed
 from polytheme.reading.questions import Request, choose_questions
@@ -51,11 +51,13 @@ class Input:
     @property
     def sources(self) -> list[str]:
         """Each row's "path" if it is a whole document, or else "path:N" with its row or line."""
-        return [
-            ":".join(filter(None, (path, sheet, number)))
-            for path, sheet, numbers in self.origins
-            for number in ([""] if numbers is None else map(str, numbers))
-        ]
+        return _sources(self.origins)
+
+    @property
+    def short_sources(self) -> list[str]:
+        """The same for a page that is sent on, with only the folders that tell files apart."""
+        names = short_names(origin.path for origin in self.origins)
+        return _sources([origin._replace(path=names[origin.path]) for origin in self.origins])
 
     @property
     def record_ids(self) -> list[str]:
@@ -71,13 +73,21 @@ class Input:
     def rows(self) -> Sequence[int | str]:
         """Each row's number if all come from one table, and else its file's name with that."""
         (_, _, numbers), *others = self.origins
-        return numbers if numbers and not others else [Path(s).name for s in self.sources]
+        return numbers if numbers and not others else self.short_sources
 
     @property
     def name(self) -> str:
         """The files' names, without their folders."""
         first, *others = dict.fromkeys(Path(origin.path).name for origin in self.origins)
         return f"{first} and {plural(len(others), 'other file')}" if others else first
+
+
+def _sources(origins: Sequence[Origin]) -> list[str]:
+    return [
+        ":".join(filter(None, (path, sheet, number)))
+        for path, sheet, numbers in origins
+        for number in ([""] if numbers is None else map(str, numbers))
+    ]
 
 
 def read_input(

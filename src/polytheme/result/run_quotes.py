@@ -8,11 +8,11 @@ import numpy as np
 from polytheme.arrays import Ints
 from polytheme.cleaning.boilerplate import without_markup
 from polytheme.fitting.quotes import QUOTES, quote_span
-from polytheme.language.masking import mask
 from polytheme.language.sentences import clean
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coding import Coding
 from polytheme.model.tones import tone_of
+from polytheme.privacy.mask import mask
 from polytheme.selection.balance import turns
 
 _TRIED = 50  # spans of a theme, of which many can be the same words

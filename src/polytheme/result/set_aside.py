@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from polytheme.cleaning.boilerplate import Cleaner
-from polytheme.language.masking import mask
 from polytheme.plurals import plural
+from polytheme.privacy.mask import mask
 from polytheme.reading.values import Rows
 
 _LONGEST_EXAMPLE = 40

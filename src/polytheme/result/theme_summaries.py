@@ -10,12 +10,12 @@ from scipy.sparse import csr_array
 
 from polytheme.cleaning.cuts import OwnWords
 from polytheme.language.analysis import analyse
-from polytheme.language.masking import mask
 from polytheme.language.sentences import clean
 from polytheme.language.whole_sentences import whole_sentences
 from polytheme.model.coder import Coder
 from polytheme.model.coding import Coding
 from polytheme.model.tones import tone_of
+from polytheme.privacy.mask import mask
 from polytheme.progress import silent
 from polytheme.reading.values import Rows
 from polytheme.selection.cover import Pool, cover, join, make_budget
@@ -70,6 +70,6 @@ def _sentence_at(words: OwnWords, start: int) -> str:
     """Return the sentence around a place in the source, masked and on one line."""
     text, place = words.text, words.in_text(start)
     offset = max(place - _AROUND, 0)
-    near = mask(clean(text[offset : place + _AROUND]))
+    near = mask(clean(text))[offset : place + _AROUND]
     first, last = next((s for s in whole_sentences(near) if s[1] > place - offset), (0, 0))
     return " ".join(near[first:last].split()).strip("/\\| ")

@@ -13,6 +13,7 @@ from polytheme.language.analysis import Analysis
 from polytheme.language.phrases import telling_terms
 from polytheme.language.tree import Tree
 from polytheme.language.word_runs import Phrase
+from polytheme.privacy.mask import mask
 from polytheme.segments.base import Segments
 from polytheme.segments.excerpts import Excerpts
 from polytheme.settings import Settings
@@ -58,10 +59,12 @@ class _WordExcerpts(Excerpts):
     candidates = 3
 
     def phrases(self, statement: int) -> set[Phrase]:
-        return {Phrase(self.words[statement], self.lemmas(statement), "term")}
+        return {Phrase(word, frozenset([word]), "term") for word in self.lemmas(statement)}
 
     def lemmas(self, statement: int) -> frozenset[str]:
-        return frozenset([self.words[statement]])
+        text = self.analysis.texts[int(self.analysis.owner[statement])]
+        place = slice(*self.analysis.span[statement].tolist())
+        return frozenset([self.words[statement]] if mask(text)[place] == text[place] else [])
 
     def encode(self, names: Collection[str]) -> dict[str, Floats]:
         return dict(zip(sorted(names), self.encoder.encode_words(sorted(names)), strict=True))

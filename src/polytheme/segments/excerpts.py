@@ -10,12 +10,13 @@ from polytheme.arrays import Floats, Ints, unit
 from polytheme.cleaning.cuts import OwnWords
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import Analysis
-from polytheme.language.masking import mask
 from polytheme.language.parsing import read_sentences
 from polytheme.language.phrases import content_lemmas, find_phrases
 from polytheme.language.remarks import NEGATIVE, POSITIVE, TONES
+from polytheme.language.sentences import clean
 from polytheme.language.tree import Tree
 from polytheme.language.word_runs import Phrase, find_word_runs
+from polytheme.privacy.mask import mask
 from polytheme.progress import silent
 from polytheme.subjects.catalogue import Fit, Usage, rank_subjects
 from polytheme.subjects.subject_space import project
@@ -41,11 +42,21 @@ class Excerpts:
         """Return the masked tree of a statement's sentence, and its range of words there."""
         number = int(self.analysis.sentence[statement])
         if number not in self._trees:
-            sentence = self.analysis.sentences[number]
-            masked = sentence._replace(text=mask(sentence.text))
+            # The whole text is masked, since another sentence may show that a word is a name.
+            text = mask(clean(self.analysis.texts[int(self.analysis.owner[statement])]))
+            shown = text[slice(*self.sentence_span(statement))]
+            masked = self.analysis.sentences[number]._replace(text=shown)
             self._trees[number] = Tree(masked, self.encoder.reader.tokenizer.knows)
         first, last = self.analysis.words[statement].tolist()
         return self._trees[number], first, last
+
+    def sentence_span(self, statement: int) -> tuple[int, int]:
+        """Return where a statement's sentence stands in its text."""
+        analysis = self.analysis
+        sentence = analysis.sentences[int(analysis.sentence[statement])].text
+        text, inside = analysis.texts[int(analysis.owner[statement])], analysis.span[statement, 0]
+        start = clean(text).rindex(sentence, 0, inside + len(sentence))
+        return start, start + len(sentence)
 
     def phrases(self, statement: int) -> set[Phrase]:
         """Return a statement's candidates for a name."""

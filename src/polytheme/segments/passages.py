@@ -13,9 +13,9 @@ from polytheme.clustering.points import DOCUMENT_SPACE, Points
 from polytheme.concepts.lexicon import Lexicon
 from polytheme.language.analysis import analyse
 from polytheme.language.keywords import stem
-from polytheme.language.masking import mask
 from polytheme.language.sentences import clean
 from polytheme.language.word_runs import Phrase
+from polytheme.privacy.mask import mask
 from polytheme.progress import silent
 from polytheme.segments.base import Segments
 from polytheme.segments.excerpts import Excerpts
@@ -80,7 +80,7 @@ class Passages(Segments):
         """Return a passage's key sentence and the text around it, both masked."""
         text, (start, end) = self.texts[int(self.owner[row])], self.span[row].tolist()
         before = min(start, _AROUND)
-        around = mask(clean(text[start - before : end + _AROUND]))
+        around = mask(clean(text))[start - before : end + _AROUND]
         return " ".join(around[before : before + end - start].split()), around
 
     def _concepts(self, text: str) -> set[Phrase]:

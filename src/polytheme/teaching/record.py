@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from polytheme.language.masking import mask
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.corrected import Correction, WordRule, text_key, words_of
+from polytheme.model.sent_on import masked_keys
 from polytheme.model.taught import EXAMPLE, Brief, Checks
 from polytheme.model.theme import Theme
+from polytheme.privacy.mask import mask
 from polytheme.reading.codebook import Entry, parted
 
 
@@ -65,6 +66,7 @@ def _edited(brief: Brief, entry: Entry, theme: Theme) -> Brief:
 
     def keyed(texts: Sequence[str], known: Mapping[str, str]) -> dict[str, str]:
         # The key of a text that comes back masked is still that of the original.
+        known = masked_keys(known)
         return {_shown(text): known.get(_shown(text)) or text_key(text) for text in texts}
 
     if entry.description is not None:
@@ -73,7 +75,7 @@ def _edited(brief: Brief, entry: Entry, theme: Theme) -> Brief:
         brief = replace(
             brief, counter_examples=keyed(entry.counter_examples, brief.counter_examples)
         )
-    shown = theme.examples if brief.examples is None else [*brief.examples]
+    shown = [*map(mask, theme.examples if brief.examples is None else brief.examples)]
     if entry.examples is None or (shown and {*parted(shown)} == {*parted(entry.examples)}):
         return brief
     deleted = [quote for quote in theme.examples if quote in shown and quote not in entry.examples]

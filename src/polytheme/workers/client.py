@@ -56,10 +56,11 @@ def connected(address: str) -> Iterator[Any]:
         ) from error
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+    # Dask raises TypeError for a tls:// address when it has no key.
+    except (OSError, TypeError, ValueError) as error:
         raise InputError(
-            f"Cannot reach a Dask scheduler at {address} ({error}). Start `dask scheduler`, "
-            "and give the address that it prints."
+            f"Cannot reach a Dask scheduler at {address} ({error}). Start one as the manual "
+            "shows, and give the address that it prints."
         ) from error
     with client:
         try:

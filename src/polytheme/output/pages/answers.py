@@ -7,6 +7,7 @@ from polytheme.findings.outcomes import Breakdown
 from polytheme.model.tones import LABELS
 from polytheme.output.pages.links import named_segments
 from polytheme.output.pages.render import clip, showable
+from polytheme.privacy.mask import mask
 from polytheme.result.coded_rows import Evidence
 from polytheme.result.run_quotes import find_quote
 
@@ -25,7 +26,7 @@ def answer_data(study: Study) -> dict[str, object]:
         for row, (text, status) in enumerate(zip(result.texts, result.status, strict=True)):
             if status not in hidden and text not in places:
                 places[text] = len(places)
-                shown, marks = showable(text), result.evidence(row)
+                shown, marks = showable(mask(text)), result.evidence(row)
                 if study.noun == "document":
                     shown, marks = _passages(shown, marks)
                 judged = result.sentiment(row) if study.opinions else {}
@@ -36,18 +37,12 @@ def answer_data(study: Study) -> dict[str, object]:
         "noun": study.noun,
         "names": {theme.id: showable(theme.name) for theme in result.themes},
         "tones": LABELS,
-        "sources": (s if isinstance(s, int) else showable(s) for s in row_names(study)),
+        "sources": (s if isinstance(s, int) else showable(s) for s in study.heading.rows),
         "segments": map(_segment_of_each_row, study.breakdowns),
         "texts": texts(),
         # This generator must be read after "texts", which fills `places`.
         "rows": (places.get(text, -1) for text in result.texts),
     }
-
-
-def row_names(study: Study) -> Sequence[int | str]:
-    """Return what the page calls each row: a document's path, the user's id, or a row number."""
-    rows = study.heading.rows
-    return study.sources if study.sources and not study.heading.has_ids else rows
 
 
 def _segment_of_each_row(breakdown: Breakdown) -> list[int]:
@@ -57,7 +52,7 @@ def _segment_of_each_row(breakdown: Breakdown) -> list[int]:
 
 def sourced(study: Study, id: int, quotes: Sequence[str]) -> list[tuple[str, int | str | None]]:
     """Return some of a theme's quotes, each with its document. An answer's needs no source."""
-    result, names = study.result, row_names(study)
+    result, names = study.result, study.heading.rows
     if study.noun != "document" or not names:
         return [(quote, None) for quote in quotes]
     members = [row for row, labels in enumerate(result.labels) if id in labels]
@@ -68,10 +63,10 @@ def sourced(study: Study, id: int, quotes: Sequence[str]) -> list[tuple[str, int
 def uncoded_samples(study: Study, count: int) -> list[str]:
     """Return an evenly spaced sample of the answers or documents that have no theme."""
     result = study.result
-    named = study.sources if study.noun == "document" and study.sources else result.texts
+    named = study.heading.rows if study.noun == "document" and study.sources else result.texts
     pairs = zip(named, result.status, strict=True)
-    uncoded = list(dict.fromkeys(text for text, status in pairs if status == "uncoded"))
-    return uncoded[:: max(len(uncoded) // count, 1)][:count]
+    uncoded = list(dict.fromkeys(str(text) for text, status in pairs if status == "uncoded"))
+    return [*map(mask, uncoded[:: max(len(uncoded) // count, 1)][:count])]
 
 
 def _passages(text: str, evidence: Sequence[Evidence]) -> tuple[str, tuple[Evidence, ...]]:

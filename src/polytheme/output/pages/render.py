@@ -1,4 +1,7 @@
-"""Fill templates. Every value that a template prints is masked, then escaped."""
+"""Fill templates. Every value that a template prints is masked as a label, then escaped.
+
+What people wrote must be masked before it gets here, within its whole text.
+"""
 
 import base64
 import hashlib
@@ -12,9 +15,9 @@ from markupsafe import Markup
 
 from polytheme import __version__
 from polytheme.findings import wording
-from polytheme.language.masking import mask
 from polytheme.output.pieces import json_pieces
 from polytheme.plurals import plural
+from polytheme.privacy.mask import mask_label
 
 TEMPLATES = "output/pages/templates"
 COLOURS = 9  # the classes c0 to c8 of base.css
@@ -33,7 +36,7 @@ def generate(template: str, **values: object) -> Iterator[str]:
 
 def showable(text: str) -> str:
     """Mask text and replace what UTF-8 or HTML cannot hold, keeping its length."""
-    return _UNSHOWABLE.sub("\ufffd", mask(text))
+    return _UNSHOWABLE.sub("\ufffd", mask_label(text))
 
 
 def clip(text: str, length: int) -> str:

@@ -1,0 +1,1 @@
+"""Hide what is private in all that is made to be sent on."""
