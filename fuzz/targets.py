@@ -10,9 +10,9 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 import polytheme as pt
-from polytheme.language.masking import mask
 from polytheme.language.sentences import split_sentences
 from polytheme.language.whole_sentences import whole_sentences
+from polytheme.privacy.mask import mask
 from polytheme.reading.codebook import joined, parse_codebook, read_codebook
 from polytheme.reading.questions import Request, choose_questions
 from polytheme.reading.tables.delimited import read_delimited, read_records
