@@ -208,7 +208,7 @@ def study(
         tests=tests,
         reliability=measure(audit, sample.subjects[: len(result.themes)]),
         opinions=dict(zip(sample.subjects, sample.opinions(), strict=False)),
-        heading=heading or Heading(),
+        heading=heading or Heading(rows=sources),
     )
 
 
