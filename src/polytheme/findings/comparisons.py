@@ -24,7 +24,7 @@ from polytheme.findings.outcomes import (
     Subject,
 )
 from polytheme.findings.periods import periods
-from polytheme.findings.variables import Column, Earlier, Parts, numbers, segments
+from polytheme.findings.variables import Column, Earlier, Group, Parts, numbers, segments
 
 FEWEST = 10  # a comparison is tested only with this many answers on each side
 
@@ -61,13 +61,12 @@ def listed_shares(table: Shares, part: int) -> tuple[Share, ...]:
     return tuple(map(Share, *counts, *figures, strict=False))
 
 
-def by_group(sample: Sample, column: Column[str]) -> tuple[Breakdown, list[Comparison]]:
-    """Return the shares by segment, and compare each segment with the others together."""
+def by_group(sample: Sample, column: Column[Group]) -> tuple[Breakdown, list[Comparison]]:
+    """Return the shares by segment, and compare each segment with the answers outside it."""
     parts = segments(column, sample.weights > 0)
-    sums = tally(sample.marks, sample.weights, parts.places, len(parts.names))
-    breakdown = _breakdown(sample, column.name, parts, sums)
+    breakdown, sums = _breakdown(sample, column.name, parts)
     found = list(_against_rest(sample, breakdown, sums))
-    if len(parts.names) == 2:
+    if len(parts.names) == 2 and not breakdown.overlaps:
         # With two segments, both comparisons are the same test. Keep only the one that is stated
         # from the segment with the higher share.
         pairs = zip(found[: len(sample.subjects)], found[len(sample.subjects) :], strict=True)
@@ -82,8 +81,8 @@ def by_date(sample: Sample, column: Column[date]) -> tuple[Breakdown, list[Compa
     also compared with all the others together.
     """
     length, parts = periods(column, sample.weights > 0)
-    sums = tally(sample.marks, sample.weights, parts.places, len(parts.names))
-    breakdown = _breakdown(sample, column.name, parts, sums)._replace(period=length)
+    breakdown, sums = _breakdown(sample, column.name, parts)
+    breakdown = breakdown._replace(period=length)
     if len(parts.names) < 2:
         return breakdown, []
     running = np.cumsum([segment.base for segment in breakdown.segments])
@@ -151,23 +150,28 @@ def significant(comparisons: Sequence[Comparison]) -> tuple[tuple[Comparison, ..
     return tuple(sorted(found, key=lambda comparison: comparison.gap.p)), len(tested)
 
 
-def _breakdown(sample: Sample, column: str, parts: Parts, sums: Floats) -> Breakdown:
-    sides = (
-        tally(side, sample.weights, parts.places, len(parts.names)) for side in sample.sides or ()
+def _breakdown(sample: Sample, column: str, parts: Parts) -> tuple[Breakdown, Floats]:
+    """Return the shares in each part, and the tally that they are from."""
+    rows, places = parts.pairs()
+    sums, *sides = (
+        tally(marks[rows], sample.weights[rows], places, len(parts.names))
+        for marks in (sample.marks, *(sample.sides or ()))
     )
     tables, listed_segments = [shares(table) for table in (sums, *sides)], []
     for n, name in enumerate(parts.names):
-        weights = sample.weights[parts.places == n]
+        weights = sample.weights[rows[places == n]]
         size = estimates.effective_size(weights)
         listed_segments.append(
             Segment(name, len(weights), size, *(listed_shares(table, n) for table in tables))
         )
-    missing = int(((sample.weights > 0) & (parts.places < 0)).sum())
-    return Breakdown(column, tuple(listed_segments), missing, tuple(parts.places.tolist()))
+    missing = int(np.count_nonzero(sample.weights)) - sum(map(bool, parts.places))
+    return Breakdown(column, tuple(listed_segments), missing, tuple(parts.places)), sums
 
 
 def _against_rest(sample: Sample, breakdown: Breakdown, sums: Floats) -> Iterator[Comparison]:
-    whole = sums.sum(axis=2)
+    # An answer that is in several segments counts once in the whole.
+    placed = np.array([0 if places else -1 for places in breakdown.places], np.int64)
+    whole = tally(sample.marks, sample.weights, placed, 1)[:, :, 0]
     for n, segment in enumerate(breakdown.segments):
         gaps = share_gaps(shares(sums[:, :, n]), shares(whole - sums[:, :, n]))
         yield from _listed(breakdown.kind, sample.subjects, breakdown.column, gaps, segment.name)

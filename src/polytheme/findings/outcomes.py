@@ -93,8 +93,13 @@ class Breakdown(NamedTuple):
     column: str
     segments: tuple[Segment, ...]  # largest first, or in order of time
     missing: int  # answers with no value
-    places: tuple[int, ...]  # each row's segment, or -1
+    places: tuple[tuple[int, ...], ...]  # each row's segments
     period: str | None = None  # for dates: "day", "week", "month", "quarter" or "year"
+
+    @property
+    def overlaps(self) -> bool:
+        """Whether an answer is in several segments, as with a multi-select question."""
+        return any(len(places) > 1 for places in self.places)
 
     @property
     def kind(self) -> Kind:

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from datetime import date
 
-import numpy as np
-
 from polytheme.arrays import Bools
 from polytheme.findings.variables import Column, Parts
 
@@ -42,8 +40,8 @@ def periods(column: Column[date], used: Bools) -> tuple[str, Parts]:
     counts = {length: len(set(names)) for length, names in named.items()}
     length = _length(counts, len(days) - days.count(0))
     order = {name: n for n, name in enumerate(dict.fromkeys(named[length]))}
-    place = {day: order[name] for day, name in zip(distinct, named[length], strict=True)}
-    return length, Parts(list(order), np.array([place.get(day, -1) for day in days], np.int64))
+    place = {day: (order[name],) for day, name in zip(distinct, named[length], strict=True)}
+    return length, Parts(list(order), [place.get(day, ()) for day in days])
 
 
 def _length(counts: dict[str, int], answers: int) -> str:

@@ -26,7 +26,7 @@ from polytheme.findings.outcomes import (
     Weighting,
 )
 from polytheme.findings.reliability import Reliability, measure
-from polytheme.findings.variables import Column, Earlier, answer_weights
+from polytheme.findings.variables import Column, Earlier, Group, answer_weights
 from polytheme.model.theme import Net, Theme
 from polytheme.result.coded_rows import CodedRows
 
@@ -64,6 +64,7 @@ class Study:
     reliability: Reliability
     opinions: Mapping[Subject, Opinion]  # empty where sentiment is left out
     heading: Heading
+    missing_notes: Mapping[str, str]  # by column: which missing-value codes were left out
 
     @cached_property
     def general(self) -> tuple[Subject, ...]:
@@ -149,7 +150,7 @@ def study(
     wording: str | None = None,
     nets: Sequence[Net] = (),
     summaries: Mapping[int, str] = MappingProxyType({}),
-    groups: Sequence[Column[str]] = (),
+    groups: Sequence[Column[Group]] = (),
     date: Column[datetime.date] | None = None,
     score: Column[float] | None = None,
     weight: Column[float] | None = None,
@@ -209,6 +210,7 @@ def study(
         reliability=measure(audit, sample.subjects[: len(result.themes)]),
         opinions=dict(zip(sample.subjects, sample.opinions(), strict=False)),
         heading=heading or Heading(rows=sources),
+        missing_notes={column.name: column.note for column in (score, weight) if column},
     )
 
 

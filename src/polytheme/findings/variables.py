@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from polytheme.arrays import Bools, Floats, Ints
 from polytheme.errors import InputError
 
 MOST_SEGMENTS = 500
+type Group = str | tuple[str, ...]  # a segment's name, or in a multi-select column several
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Column[T]:
 
     name: str
     values: Sequence[T | None]
+    note: str = ""  # says which missing-value codes were left out
 
 
 @dataclass(frozen=True)
@@ -34,10 +37,15 @@ class Earlier:
 
 
 class Parts(NamedTuple):
-    """A division of the rows."""
+    """Sets of rows, which may overlap."""
 
     names: list[str]
-    places: Ints  # each row's part, or -1
+    places: list[tuple[int, ...]]  # each row's parts
+
+    def pairs(self) -> tuple[Ints, Ints]:
+        """Return a row and a part for each time that a row is in a part."""
+        rows = np.repeat(np.arange(len(self.places)), np.fromiter(map(len, self.places), np.int64))
+        return rows, np.fromiter(chain.from_iterable(self.places), np.int64)
 
 
 def numbers(column: Column[float]) -> Floats:
@@ -68,14 +76,20 @@ def answer_weights(column: Column[float] | None, answered: Bools) -> Floats:
     return weights / weights.max() if weights.any() else weights
 
 
-def segments(column: Column[str], used: Bools) -> Parts:
-    """Divide the used rows by their value, largest segment first."""
-    values = [
-        (value or "").strip() if use else "" for value, use in zip(column.values, used, strict=True)
-    ]
-    sizes = Counter(filter(None, values))
+def segments(column: Column[Group], used: Bools) -> Parts:
+    """Put the used rows in a segment for each of their values, largest segment first."""
+    values = [value if use else None for value, use in zip(column.values, used, strict=True)]
+    counts, sizes = Counter(values), Counter[str]()
+    chosen = {
+        value: {name.strip() for name in ([value] if isinstance(value, str) else value or ())}
+        - {""}
+        for value in counts
+    }
+    for value, count in counts.items():
+        sizes.update(dict.fromkeys(chosen[value], count))
     names = sorted(sizes, key=lambda name: (-sizes[name], name))
     place = {name: min(n, MOST_SEGMENTS - 1) for n, name in enumerate(names)}
     if len(names) > MOST_SEGMENTS:
         names[MOST_SEGMENTS - 1 :] = [f"({len(names) - MOST_SEGMENTS + 1:,} smaller segments)"]
-    return Parts(names, np.array([place.get(value, -1) for value in values], np.int64))
+    places = {value: tuple(sorted({place[name] for name in its})) for value, its in chosen.items()}
+    return Parts(names, [places[value] for value in values])

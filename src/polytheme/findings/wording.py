@@ -144,7 +144,7 @@ def weights_note(study: Study) -> str:
         f'Shares are weighted by the column "{column}"; counts are not. '
         f"The base is {plural(study.base, study.noun)}, an effective sample of {effective:,.0f}"
         + f", and leaves out {missing:,} whose weight is 0 or missing" * bool(missing)
-        + "."
+        + f". {study.missing_notes[column]}".rstrip()
     )
 
 

@@ -79,7 +79,9 @@ def learn_codes(codeframe: Codeframe, columns: Iterable[int], sample: Sample) ->
 def with_parents(codeframe: Codeframe, entries: Sequence[Entry]) -> Codeframe:
     """Put each theme that an entry names under that entry's parent."""
     ids = {fold(theme.name): theme.id for theme in codeframe.themes}
-    for entry in entries:
-        if entry.parent is not None:
-            codeframe = codeframe.grouping([ids[fold(entry.name)]], entry.parent or None)
+    parents = {ids[fold(entry.name)]: entry.parent for entry in entries if entry.parent is not None}
+    # All leave their nets first, so that a net whose every row is respelt takes the new spelling.
+    codeframe = codeframe.grouping(parents, None)
+    for id, parent in parents.items():
+        codeframe = codeframe.grouping([id], parent or None)
     return codeframe

@@ -21,7 +21,7 @@ from polytheme.plurals import plural
 from polytheme.privacy.mask import mask
 from polytheme.progress import Notice, Progress
 from polytheme.reading.codebook import Entry
-from polytheme.reading.table import fold
+from polytheme.reading.table import loose
 from polytheme.result.checking import first_unchecked
 from polytheme.result.coded_rows import CodedRows
 
@@ -127,9 +127,9 @@ def _codebook(codeframe: Codeframe) -> list[Entry]:
 
 def _edits(proposals: Sequence[Proposal], result: CodedRows, last_id: int) -> Iterator[Entry]:
     """Let each new theme take over its drafts, under the id of the largest, and drop the others."""
-    drafts, nets = {t.id: t for t in result.themes}, Counter(fold(p.net) for p in proposals)
+    drafts, nets = {t.id: t for t in result.themes}, Counter(loose(p.net) for p in proposals)
     for name, description, net, ids in proposals:
-        theme = Entry(name, description=description, parent=net * (nets[fold(net)] > 1))
+        theme = Entry(name, description=description, parent=net * (nets[loose(net)] > 1))
         if not ids:
             yield theme._replace(id=(last_id := last_id + 1), action="add", tone="any")
             continue

@@ -17,7 +17,7 @@ from polytheme.model.steps import code_columns
 from polytheme.model.taught import Brief, Checks
 from polytheme.model.theme import Net, Overlaps, Theme, count_rows
 from polytheme.model.wave import Wave
-from polytheme.reading.table import fold, listed
+from polytheme.reading.table import fold, listed, loose
 
 type ThemeKey = int | str  # an id or a name
 type ThemeKeys = ThemeKey | Iterable[ThemeKey]
@@ -150,7 +150,7 @@ class Codeframe:
         if name is None:
             return replace(self, parents=others)
         check_name(name)
-        name = next((known for _, known in others if known.casefold() == name.casefold()), name)
+        name = next((known for _, known in others if loose(known) == loose(name)), name)
         return replace(self, parents=(*others, *((id, name) for id in ids)))
 
     def with_llm(self, work: LlmWork) -> Codeframe:

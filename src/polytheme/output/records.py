@@ -127,6 +127,7 @@ def _breakdown(study: Study, breakdown: Breakdown) -> Record:
             {"name": name, "base": base, "effective": round(effective, 1), "shares": listed}
         )
     about = {"missing": breakdown.missing, "period": breakdown.period}
+    about |= {"overlapping": True} if breakdown.overlaps else {}
     return {"column": breakdown.column, "segments": segments, **about}
 
 

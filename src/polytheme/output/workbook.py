@@ -143,6 +143,7 @@ def _notes(study: Study) -> Iterator[str]:
     yield wording.weights_note(study)
     if study.rating:
         yield f"The score is {study.rating.column}."
+        yield study.missing_notes[study.rating.column]
     yield wording.drivers_note(study)
     yield wording.wave_note(study)
     yield wording.tests_note(study)

@@ -1,7 +1,8 @@
 """The columns that a report breaks its themes down by."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from polytheme.findings import Column
@@ -35,15 +36,21 @@ class Breakdowns:
         return {
             "groups": [_column(table, name, read_groups) for name in dict.fromkeys(self.group)],
             "date": _column(table, self.date, read_dates),
-            "score": _column(table, self.score, read_numbers),
+            "score": _numbers(table, self.score),
             "weight": self.weights(given),
             "heading": Heading(self.title, given.name, rows, bool(self.id)),
         }
 
     def weights(self, given: Input) -> Column[float] | None:
         """Return the column of survey weights, if one was named."""
-        weight = _column(given.table, self.weight, read_numbers)
+        weight = _numbers(given.table, self.weight)
         return weight and check_weights(weight)
+
+
+def _numbers(table: Table, name: str | None) -> Column[float] | None:
+    notes: list[str] = []
+    column = _column(table, name, partial(read_numbers, notice=notes.append))
+    return column and replace(column, note="".join(notes))
 
 
 def _column(table: Table, name: str | None, reader: Any) -> Column[Any] | None:

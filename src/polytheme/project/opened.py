@@ -135,7 +135,10 @@ class Project:
         given = read_input(run.inputs, others=breakdowns.names, **reading)
         for line in given.notices:
             context.notice(line)
-        breakdowns.read(given)  # a column that is wrong is refused before the work
+        columns = breakdowns.read(given)  # a column that is wrong is refused before the work
+        for column in (columns["score"], columns["weight"]):
+            if column and column.note:
+                context.notice(column.note)
         return given
 
     def _fit(

@@ -6,11 +6,13 @@ import zlib
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import islice
+from operator import add
 from typing import Any, NamedTuple
 
 from polytheme.reading.inputs import Input, Origin
 from polytheme.reading.packed import Packed
 from polytheme.reading.table import About, Table, cell_text
+from polytheme.reading.variable import Variable
 
 _BLOCK_ROWS = 4096
 _TYPE = "\0type"  # the key of an object that stands for a cell which JSON has no type for
@@ -27,23 +29,45 @@ class Stored(NamedTuple):
 
 def store_input(given: Input) -> Stored:
     """Pack an input."""
-    table, rows = given.table, given.table.rows()
+    table = given.table
     origins = [(path, sheet, numbers and [*numbers]) for path, sheet, numbers in given.origins]
-    described = [
-        (n, (about.wording, about.is_open, {**about.codes})) for n, about in table.described.items()
-    ]
-    parts = [packed([table.source, table.columns, described, origins])]
+    described = [(n, _stored_about(about)) for n, about in table.described.items()]
+    # A row's codes follow its cells. An input without codes has the same hash in every release.
+    coded = [True] * (table.codes is not None)
+    rows = map(add, table.rows(), table.code_rows()) if coded else table.rows()
+    parts = [packed([table.source, table.columns, described, origins, *coded])]
     parts += map(packed, iter(lambda: [*islice(rows, _BLOCK_ROWS)], []))
     return Stored(given, parts, hashlib.sha256(b"".join(parts)).hexdigest())
 
 
 def restore_input(parts: Iterable[bytes]) -> Input:
     """Undo `store_input`."""
-    values = map(unpacked, parts)
-    source, columns, described, origins = next(values)
-    cells = Packed(row for block in values for row in block)
-    table = Table(source, columns, cells, {place: About(*about) for place, about in described})
+    head, *blocks = parts
+    source, columns, described, origins, *coded = unpacked(head)
+
+    def rows(part: slice) -> Packed:
+        return Packed(row[part] for block in blocks for row in unpacked(block))
+
+    table = Table(
+        source,
+        columns,
+        rows(slice(len(columns))),
+        {place: _restored_about(*about) for place, about in described},
+        codes=rows(slice(len(columns), None)) if coded else None,
+    )
     return Input(table, [], [Origin(*origin) for origin in origins], [])
+
+
+def _stored_about(about: About) -> list[object]:
+    stored: list[object] = [about.wording, about.is_open, {**about.codes}]
+    if variable := about.variable:  # as pairs, since the keys of JSON cannot be numbers
+        stored.append({**variable._asdict(), "labels": [*variable.labels.items()]})
+    return stored
+
+
+def _restored_about(wording: str, is_open: bool | None, codes: Any, entry: Any = None) -> About:
+    variable = entry and Variable(**{**entry, "labels": dict(entry["labels"])})
+    return About(wording, is_open, codes, variable)
 
 
 def packed(value: object) -> bytes:

@@ -1,6 +1,6 @@
 """Join the tables of several files or sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from polytheme.reading.packed import Packed
@@ -38,12 +38,24 @@ def stack(parts: Sequence[Part], source: str) -> Part:
             columns += [name] * (places[-1] == len(columns))
         questions += [places[n] for n in asked if places[n] not in questions]
         for n, about in table.described.items():
-            first = described.get(places[n], about)
-            described[places[n]] = first._replace(codes={**about.codes, **first.codes})
+            described[places[n]] = _joined(described.get(places[n], about), about)
         layouts.append({place: n for n, place in enumerate(places)})
-    rows = Packed(
-        [row[layout[place]] if place in layout else None for place in range(len(columns))]
-        for (table, _), layout in zip(parts, layouts, strict=True)
-        for row in table.rows()
+
+    def stacked(rows_of: Callable[[Table], Iterable[Sequence[object]]]) -> Packed:
+        return Packed(
+            [row[layout[place]] if place in layout else None for place in range(len(columns))]
+            for (table, _), layout in zip(parts, layouts, strict=True)
+            for row in rows_of(table)
+        )
+
+    codes = stacked(Table.code_rows) if any(table.codes for table, _ in parts) else None
+    return Part(Table(source, columns, stacked(Table.rows), described, codes=codes), questions)
+
+
+def _joined(first: About, later: About) -> About:
+    """Return what two files say of one column. Where they differ, the first holds."""
+    old, new = first.variable, later.variable
+    return first._replace(
+        codes={**later.codes, **first.codes},
+        variable=old.joined(new) if old and new else old or new,
     )
-    return Part(Table(source, columns, rows, described), questions)

@@ -1,13 +1,16 @@
 """A table of records, as every reader gives it."""
 
 import json
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import repeat
 from typing import NamedTuple
 
 from polytheme.errors import InputError
 from polytheme.reading.packed import Packed
+from polytheme.reading.variable import Variable
 
 
 class About(NamedTuple):
@@ -15,7 +18,15 @@ class About(NamedTuple):
 
     wording: str = ""
     is_open: bool | None = None
-    codes: Mapping[str, float] = {}  # the number behind each value label
+    codes: Mapping[str, float] = {}  # the number behind each label that only one code has
+    variable: Variable | None = None  # its entry in the dictionary of an SPSS file
+
+    @property
+    def scale(self) -> dict[float, str]:
+        """The label of each number that has one, unless it is declared to be missing."""
+        if (its := self.variable) is None or its.is_string:
+            return {}
+        return {code: label for code, label in its.labels.items() if not its.is_missing(code)}
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,8 @@ class Table:
     described: Mapping[int, About] = field(default_factory=dict)
     notes: Sequence[str] = ()  # what the reader left out
     numbers: Sequence[int] = ()  # each row's number in its file, where that is not 1, 2, 3 ...
+    # In the shape of `cells`: the code behind each cell that shows something else, and else None.
+    codes: Packed | None = None
 
     @property
     def size(self) -> int:
@@ -46,6 +59,14 @@ class Table:
     def column(self, place: int) -> list[object]:
         """Return a column's cells."""
         return list(self.cells.column(place))
+
+    def code_rows(self) -> Iterator[Sequence[object]]:
+        """Yield the codes behind each row's cells."""
+        return zip(*map(self.column_codes, range(len(self.columns))), strict=True)
+
+    def column_codes(self, place: int) -> Iterator[object]:
+        """Yield the code behind each of a column's cells, or None where a cell has none."""
+        return repeat(None, self.size) if self.codes is None else self.codes.column(place)
 
     def about(self, place: int) -> About:
         """Return what the file says about a column."""
@@ -84,6 +105,11 @@ class Table:
 def fold(name: str) -> str:
     """Return a name without regard to case and spacing."""
     return " ".join(name.casefold().split())
+
+
+def loose(name: str) -> str:
+    """Return a name without regard to case, spacing, Unicode form and a final full stop."""
+    return fold(unicodedata.normalize("NFKC", name)).rstrip(".。 ")
 
 
 def listed(names: Sequence[str]) -> str:

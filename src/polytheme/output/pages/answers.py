@@ -38,16 +38,19 @@ def answer_data(study: Study) -> dict[str, object]:
         "names": {theme.id: showable(theme.name) for theme in result.themes},
         "tones": LABELS,
         "sources": (s if isinstance(s, int) else showable(s) for s in study.heading.rows),
-        "segments": map(_segment_of_each_row, study.breakdowns),
+        "segments": map(_segments_of_each_row, study.breakdowns),
         "texts": texts(),
         # This generator must be read after "texts", which fills `places`.
         "rows": (places.get(text, -1) for text in result.texts),
     }
 
 
-def _segment_of_each_row(breakdown: Breakdown) -> list[int]:
+
+def _segments_of_each_row(breakdown: Breakdown) -> list[int | list[int]]:
+    """Return a list for each row. A list of one is only its number, to keep the page small."""
     named = dict(named_segments(breakdown))
-    return [place if place in named else -1 for place in breakdown.places]
+    shown = {places: [n for n in places if n in named] for places in set(breakdown.places)}
+    return [its[0] if len(its := shown[places]) == 1 else its for places in breakdown.places]
 
 
 def sourced(study: Study, id: int, quotes: Sequence[str]) -> list[tuple[str, int | str | None]]:

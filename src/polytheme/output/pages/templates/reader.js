@@ -41,7 +41,7 @@ function matchingRows(patterns) {
   return [...data.rows.keys()].filter(
     (row) =>
       passes[data.rows[row]] &&
-      segments.every(([parts, value]) => parts[row] === Number(value)) &&
+      segments.every(([parts, value]) => parts[row] === Number(value) || parts[row].includes?.(Number(value))) &&
       found(data.rows[row], data.sources[row]),
   );
 }
