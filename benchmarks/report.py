@@ -22,7 +22,7 @@ from playwright.sync_api import sync_playwright
 import polytheme as pt
 from polytheme.findings import Column, study
 from polytheme.model.coding import stack
-from polytheme.output import coded_table, pages, workbook
+from polytheme.output import coded_table, pages, qdpx_file, spss_file, workbook
 from polytheme.output.folder import as_writer
 from polytheme.reading.packed import Packed
 from polytheme.reading.table import Table
@@ -100,6 +100,8 @@ def main() -> None:
         timed("report.html", as_writer(pages.themes_page(studied)), folder / "report.html")
         timed("coded.csv", coded_table.write_coded, folder / "coded.csv", table, studied)
         timed("coded.xlsx", workbook.write_workbook, folder / "coded.xlsx", table, studied)
+        timed("coded.sav", spss_file.write_spss, folder / "coded.sav", table, studied)
+        timed("coded.qdpx", qdpx_file.write_qdpx, folder / "coded.qdpx", table, studied)
         for path in sorted(folder.iterdir()):
             print(f"{path.name:24}{path.stat().st_size / 1e6:6.1f} MB")
         browse(folder / "report.html")

@@ -258,3 +258,19 @@ def test_no_rows_is_a_study_too():
         make_result({}, []), question="q", groups=[empty], date=empty, score=empty, weight=empty
     )
     assert (studied.base, studied.subjects, studied.findings) == (0, (), ())
+
+
+def test_overlapping_segments_are_each_compared_with_those_outside_them():
+    groups = [("App", "Web")] * 40 + ["Web"] * 60 + ["App"] * 100 + [None] * 5
+    marks = np.array([[n < 80] for n in range(205)])
+    studied = study(from_marks(marks), question="q", groups=[Column("channel", groups)])
+    (breakdown,) = studied.breakdowns
+    assert [(s.name, s.base, s.shares[0].mentions) for s in breakdown.segments] == [
+        ("App", 140, 40),
+        ("Web", 100, 80),
+    ]
+    assert (breakdown.missing, breakdown.overlaps, studied.tests) == (5, True, 2)
+    assert {finding.part: finding.gap[:4] for finding in studied.findings} == {
+        "Web": (0.8, 100, 0, 100),
+        "App": (40 / 140, 140, 40 / 60, 60),
+    }

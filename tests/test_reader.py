@@ -198,3 +198,13 @@ def test_firefox_follows_a_link_searches_and_reloads(branches, tmp_path):
         firefox.send("browsingContext.reload", wait="complete")
         firefox.wait_for("#tally", '1 to 1 of 1 · "“superbs 7”" · Staff · Complaints')
         firefox.wait_for("#list .tone", "negative")
+
+
+def test_an_answer_is_found_under_each_of_its_segments(show):
+    result = make_result({1: "Staff"}, [(f"staff {n}", {1: "staff"}) for n in range(30)])
+    groups = [("App", "Web")] * 6 + ["Web"] * 14 + ["App"] * 7 + [("App", "Fax")] + [None] * 2
+    page = show(report(study(result, question="q", groups=[Column("channel", groups)])))
+    assert "the segments overlap" in page.inner_text("#by-1") and "Fax" not in page.content()
+    for place, rows in enumerate([20, 14]):
+        page.select_option("[name=by1]", str(place))
+        assert found(page) == rows

@@ -18,6 +18,7 @@ SIMILARITIES = ("concepts", "tf", "ctf", "tfidf")
 SUMMARY_METHODS = ("auto", "frecca")
 LANGUAGES = ("auto", "english", "other")
 MODEL_FILE, PROJECT_FILE = "themes.polytheme", "project.sqlite"
+EXPORTS = {"spss": "coded.sav", "qdpx": "coded.qdpx"}  # the files that are written on request
 REF = "polytheme ref"  # the column that says which export a row is from
 LLM_SAMPLE = 900  # answers that a language model codes, unless the user says otherwise
 MOST_THEMES = 1000

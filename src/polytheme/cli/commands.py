@@ -53,6 +53,7 @@ _similarity = click.option(
 @_count
 @shared.detail
 @shared.breakdowns
+@shared.export
 @shared.edits
 @click.option("--only-codes", is_flag=True, help="Propose no themes beside your codebook's.")
 @click.option("--by", type=one_of(ASPECTS), help="Find themes of one aspect alone.")
@@ -82,6 +83,7 @@ def themes(cluster: str | None, **options: Any) -> None:
 @click.argument("model", metavar="MODEL", type=PATH)
 @shared.files
 @shared.breakdowns
+@shared.export
 @shared.edits
 @_cluster
 def apply(model: Path, cluster: str | None, **options: Any) -> None:
@@ -145,6 +147,7 @@ def history(**options: Any) -> None:
 @click.option("--clusters", "--themes", "n_clusters", metavar="K", type=int, help="How many.")
 @shared.detail
 @shared.breakdowns
+@shared.export
 @shared.edits
 @click.option("--method", type=one_of(DOCUMENT_METHODS), default="auto", help="The clusterer.")
 @_similarity

@@ -26,7 +26,8 @@ from polytheme.writing import Writer
 
 def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any]) -> None:
     """Write coded partitions, the model and its codebook, and list the themes."""
-    files, others = take(options, *FILES), take(options, *BREAKDOWNS, *EDITS, *LLM, "only_codes")
+    files = take(options, *FILES)
+    others = take(options, *BREAKDOWNS, *EDITS, *LLM, "only_codes", "export")
     if unfit := [name for name, value in {**others, "sheet": files["sheet"]}.items() if value]:
         option = unfit[0].replace("_", "-")
         raise InputError(f"--{option} does not work with --cluster. Use it on a sample of rows.")

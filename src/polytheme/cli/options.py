@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from polytheme.choices import DETAILS, LANGUAGES, LLM_SAMPLE
+from polytheme.choices import DETAILS, EXPORTS, LANGUAGES, LLM_SAMPLE
 
 type Command = Callable[..., None]
 type Decorator = Callable[[Command], Command]
@@ -69,6 +69,9 @@ breakdowns = _together(
     click.option("--title", metavar="TEXT", help="The report's title."),
 )
 BREAKDOWNS = ("group", "date", "score", "weight", "id", "title")
+export = click.option(
+    "--export", type=one_of([*EXPORTS]), multiple=True, help="Also write this format. Repeat it."
+)
 edits = _together(
     click.option("--codebook", metavar="FILE", type=PATH, help="An edited codebook, or your own."),
     click.option("--corrections", metavar="FILE", type=PATH, help="Answers with the right themes."),

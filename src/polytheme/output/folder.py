@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from polytheme.choices import MODEL_FILE
+from polytheme.choices import EXPORTS, MODEL_FILE
 from polytheme.errors import InputError, OutputError
 from polytheme.writing import Writer, sweep, write_whole
 
@@ -51,9 +51,10 @@ class Folder:
             return {**record, "files": dict(record["files"])}
         return {"files": {}}
 
-    def check_inputs(self, inputs: Iterable[Path]) -> None:
-        """Refuse to write over an input."""
-        ours = [self.path / name for name in _OURS if (self.path / name).is_file()]
+    def check_inputs(self, inputs: Iterable[Path], exports: Iterable[str] = ()) -> None:
+        """Refuse to write over an input, with the usual files or those of some further formats."""
+        names = (*_OURS, *(EXPORTS[name] for name in exports))
+        ours = [self.path / name for name in names if (self.path / name).is_file()]
         for path in inputs:
             inside = ours and path.is_dir() and path.samefile(self.path)
             if inside or (path.is_file() and any(map(path.samefile, ours))):

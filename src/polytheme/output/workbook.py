@@ -2,27 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-from xlsxwriter import Workbook
 
 from polytheme.findings import Study, wording
 from polytheme.findings.outcomes import Comparison, Subject
 from polytheme.output import accuracy
+from polytheme.output.archive import Archive
 from polytheme.output.coded_table import coded_header, coded_rows
 from polytheme.output.folder import CODED_SHEET
 from polytheme.output.xlsx_book import Book, Layout, Row
 from polytheme.plurals import plural
 from polytheme.reading.table import Table
-from polytheme.writing import SCRATCH
 
 
 def write_workbook(path: Path, table: Table, study: Study, stamp: str = "") -> None:
     """Write the workbook a row at a time. What Excel cannot hold goes on to further sheets."""
-    # The scratch files hold users' text, so they stay beside the result.
-    with TemporaryDirectory(prefix=".", suffix=SCRATCH, dir=path.parent) as scratch:
-        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        book = Book(Workbook(str(path), options))
+    with Archive(path) as archive:
+        book = Book(archive)
         widths = {study.question: "wide", "themes": "name"}
         layout = [(name, widths.get(name, "")) for name in coded_header(table, study)]
         rows = ([*row.cells, *row.flags, *row.notes] for row in coded_rows(table, study, stamp))
@@ -30,7 +25,7 @@ def write_workbook(path: Path, table: Table, study: Study, stamp: str = "") -> N
         book.add(CODED_SHEET, layout, rows, flags=range(first, first + len(study.subjects)))
         for sheet in _sheets(study):
             book.add(*sheet)
-        book.close()
+        book.finish()
 
 
 def _sheets(study: Study) -> Iterator[tuple[str, Layout, Iterable[Row]]]:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from polytheme.choices import MODEL_FILE
+from polytheme.choices import EXPORTS, MODEL_FILE
 from polytheme.errors import OutputError
 from polytheme.findings import Study, study
 from polytheme.findings.earlier import earlier_wave
@@ -103,7 +103,9 @@ def deliver(ledgers: Sequence[Ledger]) -> list[Study]:
 
 
 def _plan(ledger: Ledger) -> _Plan:
-    from polytheme.output.pages import themes_page  # these two are slow to import
+    from polytheme.output.pages import themes_page  # these are slow to import
+    from polytheme.output.qdpx_file import write_qdpx
+    from polytheme.output.spss_file import write_spss
     from polytheme.output.workbook import write_workbook
 
     folder, history, revision = ledger.folder, ledger.history, ledger.history.revision
@@ -119,6 +121,9 @@ def _plan(ledger: Ledger) -> _Plan:
         CODEBOOK: partial(write_codebook, codeframe=counted, stamp=stamp),
         MODEL_FILE: partial(write_model, codeframe=codeframe),
     }
+    for name in ledger.exports:
+        write = {"spss": write_spss, "qdpx": write_qdpx}[name]
+        writers[EXPORTS[name]] = partial(write, table=table, study=found)
     last = find_export(ledger, (history.get("last export") or {}).get("stamp"))
     notices = _what_moved(ledger, last, export) if last else []
     if goal := ledger.about.to_check:

@@ -1,6 +1,6 @@
 """One question of a project: its answers, its decisions, and the coding that follows from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -63,6 +63,16 @@ class Ledger:
     def is_behind(self) -> bool:
         """Whether the project has changed since its files were written."""
         return (self.history.get("last export") or {}).get("revision") != self.history.revision
+
+    @property
+    def exports(self) -> list[str]:
+        """The further formats that were ever asked for, which every export keeps up to date."""
+        return self.history.values("format")
+
+    def add_exports(self, formats: Iterable[str]) -> None:
+        """Have every export from now on write these formats too."""
+        for name in (name for name in formats if name not in self.exports):
+            self.history.put("format", name, name)
 
     def describe(
         self, about: About, stored: Stored | None = None, rows: Rows | None = None

@@ -8,6 +8,7 @@ from typing import Any
 
 from polytheme.api.find import cluster_documents, find_themes
 from polytheme.api.model import Result
+from polytheme.choices import EXPORTS
 from polytheme.encoding.encoder import EncoderChoice
 from polytheme.errors import InputError, check_count
 from polytheme.findings import Study
@@ -33,6 +34,7 @@ from polytheme.reading.values import Rows
 
 _Path = str | os.PathLike[str]
 _Paths = _Path | Iterable[_Path]
+_NO_FOLDER = "--export writes its files beside the other results. Add --out, with a folder."
 
 
 class Project:
@@ -115,11 +117,20 @@ class Project:
             raise InputError(f"The models in {model} are for {questions}. Name one model's folder.")
         return self._run(run, given, tasks)
 
-    def export(self) -> None:
-        """Take the edits in the folder's files, and then write all of them anew."""
+    def export(self, *formats: str) -> None:
+        """Take the edits in the folder's files, and then write all of them anew.
+
+        `formats` adds "spss" or "qdpx" to those files, for this export and all later ones.
+        """
+        exports = _formats(formats)
         if not (ledgers := self.shelf.placed()):
             raise InputError("There is nothing to export. Find some themes first, into a folder.")
         with self.shelf.context.working():
+            for ledger in ledgers if exports else ():
+                if ledger.folder is None:
+                    raise InputError(_NO_FOLDER)
+                ledger.folder.check_inputs((Path(o.path) for o in ledger.input.origins), exports)
+                ledger.add_exports(exports)
             self._deliver(ledgers)
 
     @property
@@ -131,6 +142,8 @@ class Project:
         context = self.shelf.context
         if run.check and context.folder is None:
             raise InputError("--check writes check.csv beside the results. Add --out.")
+        if run.exports and context.folder is None:
+            raise InputError(_NO_FOLDER)
         breakdowns = run.breakdowns or Breakdowns()
         given = read_input(run.inputs, others=breakdowns.names, **reading)
         for line in given.notices:
@@ -190,11 +203,19 @@ def _read_options(inputs: _Paths, options: dict[str, Any]) -> tuple[Run, dict[st
     breakdowns = Breakdowns(**columns) if columns else None
     run = Run(paths, breakdowns, codebook, corrections, check, options.pop("afresh", False))
     run = run._replace(mask=tidy_terms(options.pop("mask", None) or ()))
+    run = run._replace(exports=_formats(options.pop("export", ())))
     return run, {"text": _names(options.pop("text", ())), "sheet": options.pop("sheet", None)}
 
 
 def _names(given: str | Iterable[str] | None) -> list[str]:
     return [given] if isinstance(given, str) else [*(given or ())]
+
+
+def _formats(given: str | Iterable[str] | None) -> list[str]:
+    formats = _names(given)
+    if unknown := [name for name in formats if name not in [*EXPORTS]]:
+        raise InputError(f"There is no export called {unknown[0]!r}. Use {listed([*EXPORTS])}.")
+    return formats
 
 
 def _cluster_documents(rows: Rows, codebook: Sequence[Entry] | None, **options: Any) -> Result:

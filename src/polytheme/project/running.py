@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
+from polytheme.choices import EXPORTS
 from polytheme.editing.matching import model_beside
 from polytheme.errors import InputError
 from polytheme.llm.language_model import LanguageModel
@@ -41,6 +42,7 @@ class Run(NamedTuple):
     afresh: bool = False
     llm: LanguageModel | None = None
     mask: Sequence[str] = ()
+    exports: Sequence[str] = ()
 
 
 def run_questions(shelf: Shelf, given: Input, tasks: Mapping[int, Task], run: Run) -> list[Ledger]:
@@ -57,8 +59,9 @@ def run_questions(shelf: Shelf, given: Input, tasks: Mapping[int, Task], run: Ru
     passed = filter(None, (run.codebook, run.corrections))
     edits = [path for path in passed if not any(is_export(its, path) for its in ledgers)]
     if root := shelf.context.folder:
+        exports = [*run.exports, *(name for ledger in ledgers for name in ledger.exports)]
         for name in folders.values():
-            Folder(root.path / name).check_inputs([*run.inputs, *edits])
+            Folder(root.path / name).check_inputs([*run.inputs, *edits], exports)
     for ledger in ledgers:
         take_folder(ledger)
     tasks = _with_files(tasks, found, run, edits, shelf, given)
@@ -151,6 +154,8 @@ def _run_one(
         if ledger and start and start.basis.kind == "start" and ledger.is_edited:
             context.notice("Your edits were set aside. To have them back, undo this run.")
         ledger = ledger or shelf.new()
+        # The files of a question that gives up its folder must not stay there, out of date.
+        ledger.add_exports([*(displaced.exports if displaced else ()), *run.exports])
         if displaced:
             shelf.set_aside(displaced, ledger)
         ledger.describe(about, stored, rows)
@@ -159,7 +164,7 @@ def _run_one(
         if start and start.follows_codebook and task.codebook:
             keep_version(ledger, task.codebook, task.entries)
             task = task._replace(codebook=None)
-    _move_files(moved_from, ledger.folder)
+    _move_files(moved_from, ledger.folder, ledger.exports)
     if start and start.basis.kind == "update":
         context.notice(start.summary)
     if before:
@@ -183,10 +188,11 @@ def _run_one(
     return ledger
 
 
-def _move_files(source: Folder | None, target: Folder | None) -> None:
+def _move_files(source: Folder | None, target: Folder | None, exports: Sequence[str]) -> None:
     """Take a question's files along when it gets a folder of its own."""
     if source and target and source.path != target.path and not target.path.exists():
         with suppress(OSError):  # their edits have been taken, so they may as well stay
             target.path.mkdir()
-            for name in (name for name in (*EDITABLE, REPORT) if (source.path / name).exists()):
+            names = (*EDITABLE, REPORT, *(EXPORTS[name] for name in exports))
+            for name in (name for name in names if (source.path / name).exists()):
                 (source.path / name).rename(target.path / name)

@@ -34,7 +34,7 @@ def store_input(given: Input) -> Stored:
     described = [(n, _stored_about(about)) for n, about in table.described.items()]
     # A row's codes follow its cells. An input without codes has the same hash in every release.
     coded = [True] * (table.codes is not None)
-    rows = map(add, table.rows(), table.code_rows()) if coded else table.rows()
+    rows = map(add, table.rows(), table.code_rows(), strict=True) if coded else table.rows()
     parts = [packed([table.source, table.columns, described, origins, *coded])]
     parts += map(packed, iter(lambda: [*islice(rows, _BLOCK_ROWS)], []))
     return Stored(given, parts, hashlib.sha256(b"".join(parts)).hexdigest())

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import date, datetime
-from functools import partial
 from typing import NamedTuple
 
 from polytheme.errors import InputError
@@ -74,7 +73,8 @@ def read_numbers(table: Table, name: str, notice: Notice = lambda _: None) -> li
     """
     place = table.place(name)
     about = table.about(place)
-    values = [*map(partial(_value, about), table.column(place), table.column_codes(place))]
+    cells = zip(table.column(place), table.column_codes(place), strict=True)
+    values = [_value(about, cell, code) for cell, code in cells]
     counts = Counter(values)
     written = (value.text for value in counts if value.code is None and not value.is_missing)
     parsed = _parse(table, name, written, parse_numbers)

@@ -30,7 +30,7 @@ def read_spss(data: bytes, source: str) -> Table:
         columns.append([cells[value] for value in values])
         codes.append([None if cells[value] == value else value for value in values])
         described[n] = _about(name, tidy(meta.column_labels[n]) or "", variable)
-        damaged += sum("\ufffd" in value for value in values if isinstance(value, str))
+        damaged += sum("\ufffd" in cell for cell in columns[-1] if isinstance(cell, str))
     notes = [f"{plural(damaged, 'value')} had bytes that are no text. Each is shown as \ufffd."]
     return Table(
         source,
