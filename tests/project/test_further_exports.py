@@ -1,6 +1,7 @@
 """The user's other columns, and `--export`, from a run to the project's later exports."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +15,7 @@ from spreadsheets import edit_codebook
 
 import polytheme as pt
 from polytheme.project.stored_input import store_input
+from polytheme.reading.table import About
 
 pytestmark = pytest.mark.usefixtures("scratch")
 BOTH = ("--export", "spss", "--export", "qdpx")
@@ -32,7 +34,7 @@ def test_codes_and_formats_last_without_the_input(answers):
         variable_value_labels={"nps": {**labels, 99: "Refused"}},
     )
     done = run("themes", "in.sav", "--score", "nps", "--out", "out", *BOTH)
-    note = 'Left out of "nps" as missing values: 99 "Refused" in 6 rows.'
+    note = 'Treated as missing in "nps": 99 "Refused" in 6 rows.'
     assert note in done.stderr and "coded.sav, coded.qdpx" in done.stderr
     revision = pt.Project("out").questions[0].ledger.history.revision
     run("themes", "in.sav", "--score", "nps", "--out", "out")
@@ -70,6 +72,24 @@ def test_a_released_project_gains_formats_and_knows_its_input():
     project.export("spss")
     assert len(read_sav("out/coded.sav")[0]["coding_status"]) == ledger.input.table.size
     assert not Path("out/coded.qdpx").exists()
+
+
+def test_spss_data_that_was_stored_without_codes_gains_them_and_is_no_other_input(answers):
+    scores = [9 + n % 2 for n in range(len(answers))]
+    frame, labels = pd.DataFrame({"nps": scores, "why": answers}), {9: "Promoter", 10: "Promoter"}
+    pyreadstat.write_sav(frame, "in.sav", variable_value_labels={"nps": labels})
+    (question,) = pt.Project("out").find_themes("in.sav")
+    ledger = question.ledger
+    table = replace(
+        ledger.input.table, described={0: About("", False, {"Promoter": 10})}, codes=None
+    )
+    stored = store_input(replace(ledger.input, table=table))
+    ledger.describe(ledger.about._replace(input=stored.digest), stored)
+    revision = ledger.history.revision
+    run("themes", "in.sav", "--out", "out")
+    assert ledger.history.revision == revision
+    pt.Project("out").export("spss")
+    assert read_sav("out/coded.sav")[0]["nps"] == scores
 
 
 def test_other_answers_in_the_folder_leave_no_stale_file():

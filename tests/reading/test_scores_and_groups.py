@@ -65,7 +65,7 @@ def test_codes_that_spss_declares_or_labels_as_missing_are_named_and_left_out(tm
     notices = []
     assert read_numbers(table_of(path), "x", notices.append) == [1, 5, *[None] * 6]
     assert notices == [
-        'Left out of "x" as missing values: 7 "Skipped" in 2 rows, 0 "Not asked" in 1 row, '
+        'Treated as missing in "x": 7 "Skipped" in 2 rows, 0 "Not asked" in 1 row, '
         '40 in 1 row, 6 "Don\'t know" in 1 row.'
     ]
 

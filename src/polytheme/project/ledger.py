@@ -20,7 +20,7 @@ from polytheme.project.reconciling import reconciled
 from polytheme.project.replay import applied, in_batches
 from polytheme.project.snapshots import Snapshots, state_keys
 from polytheme.project.state import State
-from polytheme.project.stored_input import Stored, restore_input
+from polytheme.project.stored_input import Stored, only_adds_codes, restore_input
 from polytheme.reading.inputs import Input
 from polytheme.reading.table import cell_text
 from polytheme.reading.values import Rows, read_rows
@@ -81,11 +81,12 @@ class Ledger:
         history = self.history
         with history.file.writing():
             if stored and (history.get("about") or {}).get("input") != about.input:
+                is_new = history.revision and not only_adds_codes(self.input, stored.input)
                 history.forget("input")
                 for number, part in enumerate(stored.parts):
                     history.put("input", number, number, part)
                 history.file.tidy()
-                if history.revision:
+                if is_new:
                     history.advance()
             history.put("about", "", about._asdict())
         if stored:

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import islice
-from operator import add
+from operator import add, eq
 from typing import Any, NamedTuple
 
 from polytheme.reading.inputs import Input, Origin
@@ -56,6 +56,15 @@ def restore_input(parts: Iterable[bytes]) -> Input:
         codes=rows(slice(len(columns), None)) if coded else None,
     )
     return Input(table, [], [Origin(*origin) for origin in origins], [])
+
+
+def only_adds_codes(old: Input, new: Input) -> bool:
+    """Whether an input is the same SPSS data as one that was stored before codes were kept."""
+    before, after = old.table, new.table
+    if before.codes is not None or after.codes is None:
+        return False
+    same_shape = (before.columns, before.size) == (after.columns, after.size)
+    return same_shape and all(map(eq, before.rows(), after.rows(), strict=True))
 
 
 def _stored_about(about: About) -> list[object]:

@@ -131,7 +131,7 @@ def _left_out_note(column: str, counts: Counter[str]) -> str:
     ranked = sorted(counts, key=lambda value: (-counts[value], value))
     named = [f"{value} in {plural(counts[value], 'row')}" for value in ranked[:_MOST_NAMED]]
     more = f", and {len(ranked) - _MOST_NAMED:,} more" * (len(ranked) > _MOST_NAMED)
-    return f'Left out of "{column}" as missing values: {", ".join(named)}{more}.'
+    return f'Treated as missing in "{column}": {", ".join(named)}{more}.'
 
 
 def _as_list(cell: str) -> list[object] | None:

@@ -31,13 +31,13 @@ _FAR, _LONGEST_SCALE = 7, 100
 
 def missing_reason(text: str) -> str:
     """Return the words in a value or a label that say why there is no answer, if it has any."""
-    found = _GIVEN_REASON.fullmatch(" ".join(text.split()))
+    found = _given_reason(text)
     return found["reason"] if found else ""
 
 
 def reason_code(text: str) -> int | None:
     """Return the code in a value such as "99 - Refused" or "Refused (99)"."""
-    found = _GIVEN_REASON.fullmatch(" ".join(text.split()))
+    found = _given_reason(text)
     code = found and (found["before"] or found["after"])
     return int(code.replace("−", "-")) if code else None
 
@@ -58,6 +58,11 @@ def missing_codes(labels: Mapping[float, str]) -> set[float]:
         if middle in declared and re.search(_UNDECIDED, labels[middle], re.IGNORECASE):
             declared.remove(middle)
     return declared | {code for code in usual if _is_outside(code, scale)}
+
+
+def _given_reason(text: str) -> re.Match[str] | None:
+    # Most values have no letters, and the pattern is slow to say no.
+    return _GIVEN_REASON.fullmatch(" ".join(text.split())) if text.upper() != text.lower() else None
 
 
 def _is_outside(code: float, scale: set[float]) -> bool:
