@@ -78,8 +78,8 @@ def test_spss_data_that_was_stored_without_codes_gains_them_and_is_no_other_inpu
     scores = [9 + n % 2 for n in range(len(answers))]
     frame, labels = pd.DataFrame({"nps": scores, "why": answers}), {9: "Promoter", 10: "Promoter"}
     pyreadstat.write_sav(frame, "in.sav", variable_value_labels={"nps": labels})
-    (question,) = pt.Project("out").find_themes("in.sav")
-    ledger = question.ledger
+    run("themes", "in.sav", "--out", "out")
+    ledger = pt.Project("out").questions[0].ledger
     table = replace(
         ledger.input.table, described={0: About("", False, {"Promoter": 10})}, codes=None
     )
