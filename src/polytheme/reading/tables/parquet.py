@@ -12,6 +12,7 @@ from polytheme.reading.table import Table
 
 _MOST_CELLS = 100_000_000
 _BATCH_ROWS = 4096
+_FLOAT_DIGITS = 15
 
 
 def read_arrow(data: bytes, source: str) -> Any:
@@ -55,10 +56,18 @@ def _cells(column: Any) -> list[object]:
 
 def _cell(value: object) -> object:
     if isinstance(value, Decimal):
-        return int(value) if value == int(value) else float(value)
+        return _exact(value)
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     if value is None or value != value:
         return None
     known = (str, int, float, date, time, timedelta, list, dict)
     return value if isinstance(value, known) else str(value)
+
+
+def _exact(value: Decimal) -> int | float | str:
+    """Return a decimal as a number, or as text if a float or a spreadsheet would lose digits."""
+    if value == int(value):
+        return int(value)
+    text = f"{value:f}"
+    return float(value) if len(text.replace(".", "").strip("-0")) <= _FLOAT_DIGITS else text
