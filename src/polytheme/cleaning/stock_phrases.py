@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -23,6 +23,7 @@ _TEXTS_READ, _EDGE = 400, 2000  # only this many characters at each end of a tex
 _LONGEST, _MOST_JUDGED, _MOST_PHRASES = 240, 300, 100
 _FEWEST_TEXTS, _LEAST_SHARE = 5, 0.04
 _MOST_TEXTS = 0.45  # what this share of different texts say word for word is seldom their own
+_LEAST_MOVED = 0.05
 _FIELDS = ("message", "feedback", "contact", "phone", "account", "booking", "home", "work")
 _WORDINGS = 5  # of a shape, which are judged together
 
@@ -40,6 +41,7 @@ def find_stock_phrases(texts: Sequence[str], encoder: Encoder) -> tuple[str, ...
                 uses[f"{before}{shape}{after}"][row] = piece
     fewest = max(_FEWEST_TEXTS, _LEAST_SHARE * len(texts))
     common = [s for s, rows in uses.items() if len(rows) >= fewest and _could_be_stock(s)]
+    common = [shape for shape in common if not _moves_about(shape, uses[shape], texts)]
     common = sorted(common, key=lambda shape: (-len(uses[shape]), -len(shape), shape))[
         :_MOST_JUDGED
     ]
@@ -77,6 +79,14 @@ def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
 def _could_be_stock(shape: str) -> bool:
     worded = re.search(rf"[^\W\d]|{NAME_SLOT}", shape) and len(shape.strip()) <= _LONGEST
     return bool(worded)
+
+
+def _moves_about(shape: str, uses: Mapping[int, str], texts: Sequence[str]) -> bool:
+    """Whether a line opens some texts and closes others, as an item in people's own lists does."""
+    if not (shape[0] == shape[-1] == "\n") or shape[:-1].endswith((":", "：", "?")):
+        return False
+    ends = [(texts[row].startswith(line), texts[row].endswith(line)) for row, line in uses.items()]
+    return min(ends.count((True, False)), ends.count((False, True))) >= _LEAST_MOVED * len(uses)
 
 
 def _are_stock(
