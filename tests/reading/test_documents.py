@@ -3,6 +3,9 @@ import ctypes
 import docx
 import pypdfium2
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from pypdfium2 import raw
@@ -156,3 +159,104 @@ def test_srt_is_parted_at_pauses(tmp_path):
 @pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html", "a.docx", "a.pdf", "a.vtt"])
 def test_an_empty_document_is_one_blank_row(tmp_path, name):
     assert texts(saved(tmp_path / name, ""), whole=True) == [""]
+
+
+def word(path, body, styles="", **parts):
+    """Save a document from the XML of its body, its further styles and parts such as footnotes."""
+    document = docx.Document()
+    for element in parse_xml(f"<w:body {nsdecls('w')}>{body}</w:body>"):
+        document.element.body.insert(-1, element)
+    document.styles.element.extend(parse_xml(f"<w:styles {nsdecls('w')}>{styles}</w:styles>"))
+    for name, xml in parts.items():
+        kind = f"application/vnd.openxmlformats-officedocument.wordprocessingml.{name}+xml"
+        blob = f"<w:{name} {nsdecls('w')}>{xml}</w:{name}>".encode()
+        part = Part(PackURI(f"/word/{name}.xml"), kind, blob, document.part.package)
+        document.part.relate_to(part, getattr(RELATIONSHIP_TYPE, name.upper()))
+    document.save(path / "a.docx")
+    return path / "a.docx"
+
+
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t xml:space='preserve'>{text}</w:t></w:r>"
+
+
+def test_word_notes_follow_their_paragraph_and_comments_are_named(tmp_path):
+    def mark(kind, id):
+        return f"<w:r><w:{kind}Reference w:id='{id}'/></w:r>"
+
+    def note(kind, id, text):
+        return f"<w:{kind} w:id='{id}'><w:p>{run(text)}</w:p></w:{kind}>"
+
+    path = word(
+        tmp_path,
+        f"<w:p>{run('Cold')}{mark('footnote', 2)}{run(' room')}{mark('endnote', 2)}</w:p>"
+        f"<w:p>{run('Kind staff')}<w:del>{mark('footnote', 3)}</w:del></w:p>",
+        footnotes=note("footnote", 2, " At night") + note("footnote", 3, "Deleted"),
+        endnotes=note("endnote", 2, "Number nine"),
+        comments=note("comment", 0, "Is this so?"),
+    )
+    assert texts(path) == ["Cold room", "At night", "Number nine", "Kind staff"]
+    assert f"{path}: did not read the comments" in read_input([path]).notices
+
+
+def test_word_placeholders_are_no_answers(tmp_path):
+    def control(text, mark=""):
+        content = f"<w:sdtContent><w:p>{run(text)}</w:p></w:sdtContent>"
+        return f"<w:sdt><w:sdtPr>{mark}</w:sdtPr>{content}</w:sdt>"
+
+    body = control("Ihre Antwort", "<w:showingPlcHdr/>") + control("Cold room")
+    path = word(tmp_path, body + f"<w:p>{run('Click or tap here to enter text.')}</w:p>")
+    assert texts(path) == ["Cold room"] and len(read_input([path]).notices) == 1
+
+
+def test_hidden_word_text_is_left_out(tmp_path):
+    styles = "".join(
+        f"<w:style w:type='{kind}' w:styleId='{id}'>{content}</w:style>"
+        for kind, id, content in [
+            ("character", "Quiet", "<w:rPr><w:vanish/></w:rPr>"),
+            ("paragraph", "Aside", "<w:rPr><w:vanish/></w:rPr>"),
+            ("paragraph", "Memo", "<w:basedOn w:val='Aside'/>"),
+            ("paragraph", "Loop", "<w:basedOn w:val='Loop'/>"),
+        ]
+    )
+    path = word(
+        tmp_path,
+        f"<w:p>{run('Cold')}{run(' secret', '<w:vanish/>')}{run(' room')}</w:p>"
+        f"<w:p>{run('secret', '<w:rStyle w:val="Quiet"/>')}</w:p>"
+        f"<w:p><w:pPr><w:pStyle w:val='Memo'/></w:pPr>{run('secret')}"
+        f"{run('Shown', '<w:vanish w:val="0"/>')}</w:p>"
+        f"<w:p><w:pPr><w:pStyle w:val='Loop'/><w:rPr><w:vanish/></w:rPr></w:pPr>{run('Too')}</w:p>",
+        styles,
+    )
+    assert texts(path) == ["Cold room", "Shown", "Too"]
+    assert f"{path}: did not read the hidden text" in read_input([path]).notices
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_what_was_typed_onto_a_pdf(tmp_path, listed):
+    typed = "Café ½\rtoo dear".encode("utf-16-be").hex()
+    field = "/Subtype/Widget/FT/Tx"
+    annotations = [
+        (500, f"{field}/T(b)/V<feff{typed}>"),
+        (600, f"{field}/T(a)/V(Cold room)"),
+        (400, "/Subtype/FreeText/Contents(Kind staff)"),
+        (300, "/Subtype/Widget/Parent 4 0 R"),
+        (290, "/Subtype/Widget/Parent 4 0 R"),
+        (200, f"{field}/T(empty)"),
+        (190, f"{field}/T(hidden)/F 2/V(secret)"),
+        (180, "/Subtype/Widget/FT/Btn/T(tick)/V/Yes"),
+        (170, "/Subtype/Text/Contents(Is this so?)"),
+    ]
+    refs = [f"{n + 5} 0 R" for n in range(len(annotations))]
+    fields = " ".join(["4 0 R", *refs[:2], *refs[5:8]])
+    objects = [
+        "/Type/Catalog/Pages 2 0 R" + f"/AcroForm<</Fields[{fields}]>>" * listed,
+        "/Type/Pages/Count 1/Kids[3 0 R]",
+        f"/Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Annots[{' '.join(refs)}]",
+        f"/FT/Tx/T(twice)/V(No lift)/Kids[{refs[3]} {refs[4]}]",
+        *(f"/Type/Annot/Rect[50 {y} 300 {y + 9}]{entries}" for y, entries in annotations),
+    ]
+    body = "".join(f"{n} 0 obj<<{entries}>>endobj\n" for n, entries in enumerate(objects, 1))
+    path = saved(tmp_path / "a.pdf", f"%PDF-1.7\n{body}trailer<</Root 1 0 R>>\n%%EOF")
+    assert texts(path) == ["Cold room", "Café ½\ntoo dear", "Kind staff", *["No lift"] * listed]
+    assert f"{path}: did not read the comments" in read_input([path]).notices

@@ -1,7 +1,9 @@
 import itertools
 import random
+from pathlib import Path
 
 import pytest
+from commands import run
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import as_csv, chosen, saved
@@ -18,12 +20,17 @@ PAIRS = list(itertools.product(WORDS, THINGS))
 SENTENCES = [f"The {thing} was rather {word} today" for word, thing in PAIRS]
 PEOPLE = [f"{word.title()}a de {thing.title()}son" for word, thing in PAIRS]
 OPTIONS = ["Price of the room", "Close to the station", "A friend told me", "The reviews", "Pool"]
+CHANNELS = ["Front Desk", "Web Site", "Travel Agent"]
 NOT_TEXT = {
     "id": [f"{word}{thing}" for word, thing in PAIRS],
     "Submitted": [f"Monday, January {n % 28 + 1}, 2027 at 10:{n:02} AM" for n in range(60)],
     "What is your full name?": PEOPLE,
     "userName": [name.lower() for name in PEOPLE],
     "Handled by": PEOPLE,
+    "What are the names of your guides?": [name.lower() for name in PEOPLE],
+    "Who looked after you?": [", ".join(PEOPLE[n : n + 1 + n % 2]) for n in range(60)],
+    "Route?": [";".join(random.Random(n).sample(CHANNELS, 1 + n % 3)) for n in range(50)]
+    + SENTENCES[:10],
     "Email": [f"{word}@{thing}.example" for word, thing in PAIRS],
     "Ship to": [f"{n} {name} Road, Leeds" for n, name in enumerate(PEOPLE)],
     "Link": [f"https://hotel.example/{word}/{thing}" for word, thing in PAIRS],
@@ -43,6 +50,7 @@ OPEN = {
     "Describe us in one word": ["Cosy"] * 44 + [word.title() for word in THINGS + WORDS],
     "Anything else?": ["No", "-", "n/a", "no"] * 12 + SENTENCES[:12],
     "How should we address this?": SENTENCES,
+    "Why us?": ["price"] * 30 + [*THINGS[:8], "Good food", "Near home"] * 3,
     "q7": [f"{word} {thing}" for word, thing in PAIRS],
     "Bemerkung": [text.upper() for text in SENTENCES],
     "意见": [f"第{n}天的房间很冷服务也很慢" for n in range(60)],
@@ -75,6 +83,20 @@ def test_row_order_does_not_change_the_choice(order):
 
 def test_a_title_is_read_where_it_has_no_body():
     assert names({"Email": NOT_TEXT["Email"], "Subject": SENTENCES}) == ["Subject"]
+
+
+def test_a_few_words_are_read_where_nothing_else_is_text():
+    assert names({"n": range(60), "Why us?": ["price", "quality", "habit"] * 20}) == ["Why us?"]
+
+
+@pytest.mark.usefixtures("scratch")
+def test_questions_with_one_heading_are_told_apart():
+    rows = [
+        [1, first, 2, second] for first, second in zip(SENTENCES[:9], SENTENCES[9:18], strict=True)
+    ]
+    saved(Path("a.csv"), as_csv([["Rate food", "Why?", "Rate room", "Why?"], *rows]))
+    titles = [line for line in run("themes", "a.csv").stdout.splitlines() if line[:2] == "=="]
+    assert titles == ["== Why? (after Rate food)", "== Why? (after Rate room)"]
 
 
 def test_named_usual_and_other_columns():

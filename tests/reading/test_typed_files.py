@@ -9,9 +9,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pyreadstat
 import pytest
+from commands import run
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import ANSWERS, ROWS, chosen, saved
+from spreadsheets import read_table
 
 from polytheme import InputError
 from polytheme.reading.columns import read_numbers
@@ -88,7 +90,7 @@ def test_sheets_are_stacked_only_if_their_headers_agree(tmp_path):
 def test_a_workbook_that_is_cut_short_locked_or_huge(tmp_path):
     (path,) = workbook(tmp_path, Data=ROWS)
     whole = path.read_bytes()
-    with pytest.raises(InputError, match="100,000,000 cells"):
+    with pytest.raises(InputError, match=r"10,000,000,000 cells.*NTP1000000"):
         read_input(workbook(tmp_path, lambda book: book["Data"].cell(10**6, 10**4, "x"), Data=ROWS))
     with pytest.raises(InputError, match="cut short"):
         read_input([saved(path, whole[:2000])])
@@ -150,6 +152,39 @@ def test_any_frame_is_read_back_from_json(tmp_path_factory, texts, orient):
     content = pd.DataFrame({"n": range(len(texts)), "text": texts}).to_json(orient=orient)
     path = saved(tmp_path_factory.getbasetemp() / "frame.json", content)
     assert chosen(read_input([path], ["text"])) == {"text": texts}
+
+
+def test_a_stray_cell_is_named_and_a_stray_format_is_harmless(tmp_path):
+    def bold(book):
+        book["Data"]["CZ900000"].font = openpyxl.styles.Font(bold=True)
+
+    assert chosen(read_input(workbook(tmp_path, bold, Data=ROWS))) == WHY
+    paths = workbook(tmp_path, lambda book: book["Old"].cell(900_000, 104, "x"), Data=ROWS, Old=[])
+    with pytest.raises(InputError, match=r"'Old'.*out to CZ900000\."):
+        read_input(paths)
+    assert chosen(read_input(paths, sheet="Data")) == WHY
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".sav"])
+def test_a_question_that_most_skipped(tmp_path, suffix):
+    said = [*ANSWERS[:2], *[-99 if suffix == ".xlsx" else "-99"] * 38]
+    others = [f"Room {n} was cold at night" for n in range(40)]
+    frame, path = pd.DataFrame({"comment": others, "Q2_4_TEXT": said}), tmp_path / f"a{suffix}"
+    if suffix == ".sav":
+        pyreadstat.write_sav(frame, path)
+    else:
+        (frame.to_csv if suffix == ".csv" else frame.to_excel)(path, index=False)
+    assert chosen(read_input([path])) == {"comment": others, "Q2_4_TEXT": said}
+
+
+@pytest.mark.usefixtures("scratch")
+def test_parquet_decimals_keep_their_digits_in_the_coded_tables():
+    paid = ["12345678901234567.89", "0.123456789012345678", "-19.99", "12345678901234567890"]
+    pq.write_table(pa.table({"text": ANSWERS, "paid": [*map(Decimal, paid)]}), "a.parquet")
+    run("themes", "a.parquet", "--out", "out")
+    for name in ("coded.csv", "coded.xlsx"):
+        cells = [Decimal(str(row[1])) for row in read_table(f"out/{name}")[1:]]
+        assert cells == [*map(Decimal, paid)]
 
 
 def test_parquet(tmp_path):

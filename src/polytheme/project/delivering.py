@@ -30,6 +30,7 @@ from polytheme.project.breakdowns import Breakdowns
 from polytheme.project.exported import Export, find_export
 from polytheme.project.ledger import Ledger
 from polytheme.project.taking import take_folder, unread_files
+from polytheme.reading.headings import title
 from polytheme.result.checking import checked_keys
 from polytheme.result.waves import new_themes
 from polytheme.writing import Writer, write_whole
@@ -69,7 +70,7 @@ def studied(ledger: Ledger) -> Study:
         before = ledger.snapshots.basis(ledger.chain()[0])
         columns["earlier"] = earlier_wave(before, result.codeframe, bool(columns["weight"]))
         columns["new"] = new_themes(result)
-    wording = given.table.wording(about.place)
+    wording = title(given.table, about.place)
     return study(
         result,
         question=about.name,

@@ -145,7 +145,9 @@ class Project:
         if run.exports and context.folder is None:
             raise InputError(_NO_FOLDER)
         breakdowns = run.breakdowns or Breakdowns()
-        given = read_input(run.inputs, others=breakdowns.names, **reading)
+        # Boxes that are questions of their own in the folder stay so, or their edits would be left.
+        apart = [] if run.afresh else [ledger.about.name for ledger in self.shelf.placed()]
+        given = read_input(run.inputs, others=breakdowns.names, apart=apart, **reading)
         for line in given.notices:
             context.notice(line)
         columns = breakdowns.read(given)  # a column that is wrong is refused before the work

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from polytheme.errors import InputError
@@ -18,14 +19,14 @@ from polytheme.reading.tables.parquet import from_arrow, read_arrow
 from polytheme.reading.tables.spss import read_spss
 from polytheme.reading.text import as_text
 
-_DELIMITED = (".csv", ".tsv")
+DELIMITED = (".csv", ".tsv")
 _JSON = (".json", ".jsonl", ".ndjson")
 _EXCEL = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _SPSS = (".sav", ".zsav")
 _HTML = (".html", ".htm")
 _MARKDOWN = (".md", ".markdown")
 _CAPTIONS = (".vtt", ".srt")
-TABLES = (*_DELIMITED, *_EXCEL, *_JSON, ".parquet", *_SPSS)
+TABLES = (*DELIMITED, *_EXCEL, *_JSON, ".parquet", *_SPSS)
 PROSE = (".txt", *_MARKDOWN, ".docx", ".pdf", *_HTML, *_CAPTIONS)
 
 
@@ -61,10 +62,12 @@ def read_tables(
             return {"": from_arrow(read_arrow(data, source), source)}
     text = as_text(data, source)
     if kind in _JSON:
-        return read_json(text.whole(), source, wanted, lines=kind != ".json")
-    if re.match(r'[\s\[]*\{\s*"', text.head()) and is_json(text.whole()):
+        tables = read_json(text.whole(), source, wanted, lines=kind != ".json")
+    elif re.match(r'[\s\[]*\{\s*"', text.head()) and is_json(text.whole()):
         raise InputError(f"{source} holds JSON. Give it the extension .json.")
-    return {"": read_delimited(text, wanted)}
+    else:
+        tables = {"": read_delimited(text, wanted)}
+    return {name: replace(its, notes=[*text.notes, *its.notes]) for name, its in tables.items()}
 
 
 def read_grid(path: Path, wanted: Sequence[str], sheet: str = "") -> list[list[str]]:
@@ -78,24 +81,26 @@ def read_grid(path: Path, wanted: Sequence[str], sheet: str = "") -> list[list[s
             grids = read_grids(data, source, None)
         grid = grids.get(sheet) or next(iter(grids.values()), [])
         return [[*map(cell_text, row)] for row in grid]
-    if kind in _DELIMITED:
+    if kind in DELIMITED:
         return [record.texts for record in read_records(as_text(data, source), wanted)]
     if kind == ".txt":
-        return [[line] for line in read_lines(data, source).values()]
+        return [[line] for line in read_lines(data, source, []).values()]
     raise InputError(f"{path} is not CSV, a workbook or a list in a .txt file. Save it as one.")
 
 
-def read_paragraphs(data: bytes, kind: str, source: str, notices: list[str]) -> list[str]:
-    """Return a document's paragraphs, and add notices of what could not be read."""
+def read_paragraphs(data: bytes, kind: str, source: str, notes: list[str]) -> list[str]:
+    """Return a document's paragraphs, and add notes on what could not be read."""
     if not data:
         return []
     if kind == ".docx":
         with reading_as("a Word document", data, source):
-            return read_word(data)
+            return read_word(data, notes)
     if kind == ".pdf":
         with reading_as("a PDF", data, source):
-            return read_pdf(data, source, notices)
-    text = re.sub(r"\r\n?", "\n", as_text(data, source, markup=True).whole()).lstrip("\n")
+            return read_pdf(data, source, notes)
+    decoded = as_text(data, source, markup=True)
+    text = re.sub(r"\r\n?", "\n", decoded.whole()).lstrip("\n")
+    notes += decoded.notes
     if kind == ".txt" or not text.strip():
         return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]
     if kind in _CAPTIONS:
@@ -104,7 +109,9 @@ def read_paragraphs(data: bytes, kind: str, source: str, notices: list[str]) -> 
     return (read_html if kind in _HTML else read_markdown)(text, source)
 
 
-def read_lines(data: bytes, source: str) -> dict[int, str]:
-    """Return the lines that hold something, by their numbers."""
-    lines = enumerate(as_text(data, source).lines(), 1)
-    return {number: line.rstrip("\r\n") for number, line in lines if line.strip()}
+def read_lines(data: bytes, source: str, notes: list[str]) -> dict[int, str]:
+    """Return the lines that hold something, by their numbers, and add notes on their reading."""
+    text = as_text(data, source)
+    lines = {n: line.rstrip("\r\n") for n, line in enumerate(text.lines(), 1) if line.strip()}
+    notes += text.notes
+    return lines

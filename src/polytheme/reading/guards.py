@@ -70,8 +70,8 @@ def _check_archive(data: bytes, source: str) -> None:
 
 def check_cells(table: Table) -> None:
     """Refuse a table with a text past the limit."""
-    for number, row in enumerate(table.rows(), 1):
-        for cell in row:
+    for place in range(len(table.columns)):
+        for number, cell in enumerate(table.cells.column(place), 1):
             if isinstance(cell, str) and len(cell) > MOST_CHARACTERS:
                 raise too_long(f"Record {number:,} of {table.source}")
 

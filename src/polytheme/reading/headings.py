@@ -2,7 +2,7 @@
 
 import re
 
-from polytheme.reading.table import fold
+from polytheme.reading.table import Table, fold
 
 _TEXT = "(?:text|answer|response|comment|review|feedback"
 PLAIN_TEXT = re.compile(rf"{_TEXT})s?", re.IGNORECASE)
@@ -14,7 +14,8 @@ _DETAIL = (
     r"|zip(?: code)?|job title|id|url|user agent|nom|nombre|adresse)"
 )
 PERSONAL = re.compile(
-    rf"(?:\w+ ){{0,2}}{_DETAIL}(?: line)?(?: \d| optional)?|(?:name|address) of (?:\w+ ?){{1,2}}"
+    rf"(?:\w+ ){{0,2}}{_DETAIL}(?: line)?(?: \d| optional)?|(?:names?|address) of (?:\w+ ?){{1,2}}"
+    r"|(?:what (?:is|are|was|were)|(?:please )?(?:list|give|enter)) the names? of (?:\w+ ?){1,4}"
     r"|author|customer|guest|reviewer|respondent|user|agent|assignee|requester|company"
     rf"|(?:.* )?(?:what is|what s|enter|provide|leave|give us|type) your (?:\w+ )?{_DETAIL}\b.*"
     rf"|contact .* {_DETAIL}|(?:in )?(?:what|which) (?:city|town|country|state) .*"
@@ -45,6 +46,20 @@ def is_text_name(name: str) -> bool:
 def is_question(name: str) -> bool:
     """Whether a heading is put as a question."""
     return name.rstrip().endswith(("?", "？", "؟"))
+
+
+def title(table: Table, place: int) -> str:
+    """Return a question's wording, and where it stands if another column has the same."""
+    wordings = [*map(table.wording, range(len(table.columns)))]
+    alike = [n for n, wording in enumerate(wordings) if fold(wording) == fold(wordings[place])]
+    if len(alike) == 1:
+        return wordings[place]
+    if len(table.find(table.columns[place])) == 1:
+        return f"{wordings[place]} ({table.columns[place]})"
+    # "Why?" asks about the question before it.
+    before = {fold(wordings[n - 1]) for n in alike if n and n - 1 not in alike}
+    where = f"after {wordings[place - 1]}" if len(before) == len(alike) else f"column {place + 1}"
+    return f"{wordings[place]} ({where})"
 
 
 def words(name: str) -> str:

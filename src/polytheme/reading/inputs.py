@@ -1,7 +1,7 @@
 """Read what a command is given: files, folders and standard input."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -12,8 +12,10 @@ from polytheme.plurals import plural
 from polytheme.reading import files
 from polytheme.reading.folders import files_in, short_names
 from polytheme.reading.guards import check_cells
+from polytheme.reading.headings import title
+from polytheme.reading.joining import box_names, choose_and_join
 from polytheme.reading.packed import Packed
-from polytheme.reading.questions import Request, choose_questions
+from polytheme.reading.questions import Request
 from polytheme.reading.sheets import choose_sheets
 from polytheme.reading.stacking import Part, stack
 from polytheme.reading.table import Table, listed
@@ -98,16 +100,18 @@ def read_input(
     others: Sequence[str] = (),
     sheet: str | None = None,
     whole: bool = False,
+    apart: Collection[str] = (),
 ) -> Input:
     """Read files, folders and "-", and choose the text columns.
 
     The text columns are those that `text` names. Without it, the `usual` column is used if it
     exists, and otherwise the open questions that are not among `others`. With `whole`, a document
-    is one row instead of a row for each paragraph.
+    is one row instead of a row for each paragraph. The answer boxes of one question are joined,
+    unless `apart` names one of them.
     """
     if not paths:
         raise InputError("There is no input. Name a file, a folder, or - for standard input.")
-    reader = _Reader(Request(text, usual, others, sheet))
+    reader = _Reader(Request(text, usual, others, sheet), apart)
     for path in paths:
         if str(path) == "-":
             reader.add_stdin(whole)
@@ -116,21 +120,27 @@ def read_input(
         else:
             reader.add(files.load(path), path.suffix.lower(), str(path), whole)
     table, questions = stack(reader.parts, ", ".join(map(str, paths)))
-    return Input(table, questions, reader.origins, reader.notices)
+    notes = [
+        f"{first}{f' and {plural(len(rest), "other file")}' * bool(rest)}: {note}"
+        for note, (first, *rest) in reader.notes.items()
+    ]
+    return Input(table, questions, reader.origins, notes + reader.notices)
 
 
 class _Reader:
     """Gathers tables. A file that fails adds nothing."""
 
-    def __init__(self, request: Request) -> None:
-        self.request = request
+    def __init__(self, request: Request, apart: Collection[str]) -> None:
+        self.request, self.apart = request, apart
+        self.wanted = [*request.names, *(box for name in request.names for box in box_names(name))]
         self.parts: list[Part] = []
         self.origins: list[Origin] = []
         self.notices: list[str] = []
+        self.notes: dict[str, list[str]] = {}  # with their documents, as many may share one
 
     def add_stdin(self, whole: bool) -> None:
         data = sys.stdin.buffer.read()
-        self.add(data, files.sniff(data, _STDIN, self.request.names), _STDIN, whole)
+        self.add(data, files.sniff(data, _STDIN, self.wanted), _STDIN, whole)
 
     def add_folder(self, folder: Path) -> None:
         before, told, documents = len(self.parts), len(self.notices), 0
@@ -151,17 +161,20 @@ class _Reader:
         if kind in files.TABLES:
             self._add_tables(data, kind, source)
             return
+        notes: list[str] = []
         if kind == ".txt" and not whole:
-            lines = files.read_lines(data, source)
+            lines = files.read_lines(data, source, notes)
             rows = Packed([line] for line in lines.values())
             table = Table(source, [next(iter(self.request.text), "text")], rows, numbers=[*lines])
         else:
-            texts = files.read_paragraphs(data, kind, source, self.notices)
+            texts = files.read_paragraphs(data, kind, source, notes)
             rows = Packed([source, text] for text in (["\n\n".join(texts)] if whole else texts))
             table = Table(source, ["file", "text"], rows)
         if not rows:
             raise InputError(f"{source} holds no records. Check that it was saved whole.")
         check_cells(table)
+        for note in notes:
+            self.notes.setdefault(note, []).append(source)
         part = Part(table, [len(table.columns) - 1])
         if whole:
             self.parts.append(part)
@@ -170,18 +183,20 @@ class _Reader:
             self._add_records(part, [Origin(source, "", table.row_numbers)], [])
 
     def _add_tables(self, data: bytes, kind: str, source: str) -> None:
-        tables = files.read_tables(data, kind, source, self.request.names, self.request.sheet)
+        tables = files.read_tables(data, kind, source, self.wanted, self.request.sheet)
         names = choose_sheets(tables, self.request, source)
-        title = f"{source} ({listed(names)})" if any(names) else source
-        table = stack([Part(tables[name], []) for name in names], title).table
-        check_cells(table)
-        questions, passed = choose_questions(table, self.request)
+        where = f"{source} ({listed(names)})" if any(names) else source
+        table = stack([Part(tables[name], []) for name in names], where).table
+        if kind not in files.DELIMITED:  # their parser has the same limit
+            check_cells(table)
+        table, questions, passed, joins = choose_and_join(table, self.request, self.apart)
         notes = [f"{tables[name].source}: {note}" for name in names for note in tables[name].notes]
+        notes += [f"{where}: {note}" for note in joins]
         if unread := [name for name in tables if name not in names and tables[name].size]:
             notes.append(f"{source}: did not read {listed(unread)}. Choose one with --sheet.")
         if passed:
             columns = listed([table.columns[place] for place in passed])
-            notes.append(f"{title}: did not analyse {columns}. Choose columns with --text.")
+            notes.append(f"{where}: did not analyse {columns}. Choose columns with --text.")
         origins = [Origin(source, n * (len(names) > 1), tables[n].row_numbers) for n in names]
         self._add_records(Part(table, questions), [o for o in origins if o.numbers], notes)
 
@@ -195,5 +210,5 @@ class _Reader:
 
 
 def _title(table: Table, place: int) -> str:
-    name, wording = table.columns[place], table.wording(place)
+    name, wording = table.columns[place], title(table, place)
     return repr(name) + f" ({listed([wording])})" * (wording != name)

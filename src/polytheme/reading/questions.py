@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 from polytheme.errors import InputError
 from polytheme.reading import headings
-from polytheme.reading.table import Table, fold, listed
+from polytheme.reading.table import Table, cell_text, fold, listed
 
+# What survey tools write for a question that was seen but skipped, or never shown.
+SKIPPED = frozenset(f"-{code}{end}" for code in (66, 77, 88, 98, 99, 999) for end in ("", ".0"))
 _ROWS_JUDGED = 2000
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _CHARACTERS_JUDGED = 300
 _CODE = re.compile(
     r"[\W\d_]*|\S+@\S+|(?:\w+://|www\.|/)\S+|[!-~]*\d[!-~]*|[\d\W]+[a-z]{1,9}[\d\W]+\w{0,4}"
@@ -48,13 +51,13 @@ class Textiness(IntEnum):
     OPEN = 4
 
 
-def named_columns(table: Table, request: Request) -> bool:
-    """Whether a table has the columns that were asked for."""
-    return bool(request.names) and all(map(table.find, request.names))
+def choose_questions(
+    table: Table, request: Request, boxes: Sequence[Sequence[int]] = ()
+) -> tuple[list[int], list[int]]:
+    """Return the places of the columns to analyse, and of doubtful ones that were passed over.
 
-
-def choose_questions(table: Table, request: Request) -> tuple[list[int], list[int]]:
-    """Return the places of the columns to analyse, and of doubtful ones that were passed over."""
+    `boxes` has the columns of each question with several. The first stands for them all.
+    """
     if request.text:
         # A heading that several columns share stands for all of them if it is given as often.
         found = ((name, table.find(name)) for name in request.text)
@@ -67,6 +70,9 @@ def choose_questions(table: Table, request: Request) -> tuple[list[int], list[in
     if len(table.columns) == 1:
         return [0], []
     ratings = rate_columns(table, request.others)
+    for first, *others in boxes:
+        for place in others:
+            ratings[first], ratings[place] = max(ratings[first], ratings[place]), Textiness.NONE
     best = max(ratings, default=Textiness.NONE)
     places = [n for n, rating in enumerate(ratings) if rating == best > Textiness.NONE]
     if len(places) == 1 or best > Textiness.WORDS:
@@ -102,8 +108,15 @@ def _rate(table: Table, place: int) -> Textiness:
         return Textiness.OPEN
     named = headings.is_text_name(" ".join(name.split()[-2:])) and len(name.split()) <= 3
     choices = bool(headings.OFFERS_CHOICES.search(wording))
-    asked = headings.is_question(table.wording(place)) or bool(re.match(r"q ?\d|what\b", wording))
-    rating = _rate_answers(Counter(map(fold, cells)), named, asks, asked and not choices, proper)
+    unnumbered = table.wording(place).rstrip(" -[]()0123456789")
+    asked = headings.is_question(unnumbered) or bool(re.match(r"q ?\d|what\b", wording))
+    # Full names are as varied as answers are, whatever the question.
+    full_names = proper and _most(cells, 0.8, lambda cell: " " in cell)
+    rating = _rate_answers(
+        Counter(map(fold, cells)), named, asks, asked and not (choices or full_names), proper
+    )
+    if asks and rating == Textiness.REPEATED and _is_typed({*cells}):
+        rating = Textiness.OPEN
     if headings.CATEGORY.fullmatch(name):
         return min(rating, Textiness.WORDS)
     return min(rating, Textiness.TITLE) if headings.TITLE.fullmatch(name) else rating
@@ -111,13 +124,15 @@ def _rate(table: Table, place: int) -> Textiness:
 
 def _prose(column: Sequence[object]) -> list[str]:
     """Return a sample of the cells with words, or none if most are numbers, codes or lists."""
-    if any(isinstance(cell, list | dict) for cell in column):
+    kinds = {*map(type, column)}
+    if not kinds.isdisjoint((list, dict)):
         return []
+    others = [] if kinds == {str} else [c for c in column if not isinstance(c, str | None)]
+    typed = sum(cell_text(cell) not in SKIPPED for cell in others)
+    texts = [text for c in column if isinstance(c, str) and (text := c.strip()) not in SKIPPED]
     # Sorting makes the judgement independent of row order.
-    texts = sorted(cell.strip()[:_CHARACTERS_JUDGED] for cell in column if isinstance(cell, str))
-    filled = [cell for cell in texts if any(map(str.isalnum, cell))]
-    typed = sum(cell is not None and not isinstance(cell, str) for cell in column)
-    sample = filled[:: 1 + len(filled) // _ROWS_JUDGED]
+    filled = sorted(filter(_LETTER_OR_DIGIT.search, texts))
+    sample = [cell[:_CHARACTERS_JUDGED] for cell in filled[:: 1 + len(filled) // _ROWS_JUDGED]]
     prose = [
         cell
         for cell in sample
@@ -146,6 +161,8 @@ def _rate_answers(
     varied = tail or distinct >= min(20, total / 2)
     if _is_checklist(counts):
         return Textiness.REPEATED if asks and varied else Textiness.NONE
+    if not (named or asks) and _is_checklist_with_other(counts):
+        return Textiness.NONE
     if wordy >= distinct / 3 and not proper:
         options = [count for count in counts.values() if count > 2]
         written_in = len(options) > 2 and sum(options) > 0.8 * total
@@ -154,7 +171,17 @@ def _rate_answers(
         return Textiness.REPEATED if varied or (asks and distinct >= 8) else Textiness.NONE
     if tail and (named or asks or (asked and once >= 8)):
         return Textiness.OPEN
-    return Textiness.WORDS if varied or named else Textiness.NONE
+    if asks and asked and not proper and distinct >= 8:
+        return Textiness.REPEATED
+    return (
+        Textiness.WORDS if varied or named or (asks and asked and distinct > 2) else Textiness.NONE
+    )
+
+
+def _is_typed(answers: Collection[str]) -> bool:
+    """Whether some answers start with a capital and most do not. Options are written alike."""
+    small = sum(answer[0].islower() for answer in answers)
+    return len(answers) / 2 < small < len(answers)
 
 
 def _most(cells: Collection[str], share: float, test: Callable[[str], object]) -> bool:
@@ -178,3 +205,14 @@ def _is_checklist(answers: Collection[str]) -> bool:
     parts = Counter(part.strip() for answer in answers for part in re.split("[,;|]", answer))
     options = [count for part, count in parts.items() if part and count > 1]
     return 2 < len(options) <= 30 and sum(options) >= 0.8 * (parts.total() - parts[""])
+
+
+def _is_checklist_with_other(counts: Counter[str]) -> bool:
+    """Whether most rows hold only options, often several, and the rest what people wrote in."""
+    ticks = {answer: {*map(str.strip, re.split("[,;|]", answer))} for answer in counts}
+    rows = Counter(part for answer in counts.elements() for part in ticks[answer])
+    options = {part for part, count in rows.items() if part and count >= 5}
+    ticked = [answer for answer in counts if ticks[answer] <= options]
+    several = sum(len(ticks[answer]) > 1 for answer in ticked)
+    share = sum(counts[answer] for answer in ticked) / counts.total()
+    return len(options) <= 30 and several >= max(3, len(ticked) / 3) and share >= 0.7

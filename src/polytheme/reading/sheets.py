@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from polytheme.errors import InputError
-from polytheme.reading.questions import Request, Textiness, named_columns, rate_columns
+from polytheme.reading.joining import has_column
+from polytheme.reading.questions import Request, Textiness, rate_columns
 from polytheme.reading.table import Table, fold, listed
 
 _ABOUT_THE_DATA = re.compile(
@@ -32,7 +33,7 @@ def choose_sheets(tables: Mapping[str, Table], request: Request, source: str) ->
     if len(names) == 1:
         return names
     headers = {name: sorted(map(fold, tables[name].columns)) for name in names}
-    best = [name for name in names if named_columns(tables[name], request)]
+    best = [name for name in names if _has_named(tables[name], request)]
     if not best:
         ratings = {name: max(rate_columns(tables[name], request.others)) for name in names}
         best = [name for name in names if ratings[name] > Textiness.NONE]
@@ -51,6 +52,10 @@ def choose_sheets(tables: Mapping[str, Table], request: Request, source: str) ->
             "Choose one with --sheet."
         )
     return [name for name in names if headers[name] == headers[best[0]]]
+
+
+def _has_named(table: Table, request: Request) -> bool:
+    return bool(request.names) and all(has_column(table, name) for name in request.names)
 
 
 def _is_note(table: Table) -> bool:

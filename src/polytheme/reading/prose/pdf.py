@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from polytheme.errors import InputError
 from polytheme.plurals import plural
+from polytheme.reading.prose.pdf_forms import Typed
 
 # PDFium gives this in place of a hyphen and line break.
 _HYPHEN = "\x02"
@@ -29,13 +30,15 @@ class _Line(NamedTuple):
     height: float
 
 
-def read_pdf(data: bytes, source: str, notices: list[str]) -> list[str]:
-    """Return the paragraphs, joined across columns and pages. Add a notice of scanned pages."""
+def read_pdf(data: bytes, source: str, notes: list[str]) -> list[str]:
+    """Return the paragraphs and then what was typed onto the pages, and note what is left out."""
     import pypdfium2
 
     pages, edges, scans = [], [], []
     with pypdfium2.PdfDocument(data) as document:
+        typed = Typed(document)
         for page in document:
+            typed.add(page)
             pieces = _by_column(_merged(_words(page.get_textpage()), gap=1.5))
             pages.append(_merged(pieces, gap=math.inf))
             edges.append(_edges(pages[-1], page.get_height()))
@@ -55,16 +58,17 @@ def read_pdf(data: bytes, source: str, notices: list[str]) -> list[str]:
         for line in page
         if not (line in edge and _pattern(line) in running)
     ]
-    if not lines:
+    if not (lines or typed.texts):
         raise InputError(
             f"{source} has no text. If it is a scan, run text recognition (OCR) on it first."
         )
     if scans:
-        notices.append(
-            f"{source}: did not read the pictures that fill {plural(len(scans), 'page')}: "
+        notes.append(
+            f"did not read the pictures that fill {plural(len(scans), 'page')}: "
             f"{', '.join(scans[:20])}. If they are scans, run text recognition (OCR) first."
         )
-    return _paragraphs(lines)
+    notes += typed.notes
+    return (_paragraphs(lines) if lines else []) + typed.texts
 
 
 def _words(page: Any) -> Iterator[_Line]:

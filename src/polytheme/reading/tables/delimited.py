@@ -2,8 +2,8 @@
 
 import csv
 import re
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, starmap
 
@@ -17,25 +17,24 @@ from polytheme.reading.text import Text
 from polytheme.reading.values import MOST_CHARACTERS
 
 _SEPARATORS = "\t;,|"
+_NONE = "\0"  # as the separator of a single column
 
 
 def read_delimited(text: Text, wanted: Sequence[str]) -> Table:
     """Return the table in a text. `wanted` names columns that its header may have."""
-    return find_table(read_records(text, wanted), text.source, wanted, blank="")
+    return _parse(text, wanted, lambda grid: find_table(grid, text.source, wanted, blank=""))
 
 
-def read_records(text: Text, wanted: Sequence[str]) -> Iterator[Record]:
-    """Yield every record as it stands."""
-    if separator := _separator(text, wanted):
-        return _read(text, separator)
-    return map(_as_one_cell, _read(text, "\0"))
+def read_records(text: Text, wanted: Sequence[str]) -> list[Record]:
+    """Return every record as it stands."""
+    return _parse(text, wanted, list)
 
 
 def is_delimited(text: Text, wanted: Sequence[str]) -> bool:
     """Whether a text is a table, and not one answer a line."""
-    top = re.split(r"[\r\n]+", text.head()[:100_000].strip(), maxsplit=3)[:3]
+    top = re.split(r"[\r\n]+", text.head().strip(), maxsplit=3)[:3]
     separator = _separator(text, wanted)
-    first = [cell.strip(' "') for cell in top[0].split(separator or "\0")]
+    first = [cell.strip(' "') for cell in top[0].split(separator or _NONE)]
     if names_any(first, wanted) or any(map(PLAIN_TEXT.fullmatch, first)):
         return True
     # In prose a comma is followed by a space, so a separator without one suggests a table.
@@ -44,7 +43,7 @@ def is_delimited(text: Text, wanted: Sequence[str]) -> bool:
 
 
 def _as_one_cell(record: Record) -> Record:
-    return record if len(record.cells) < 2 else Record(record.line, ["\0".join(record.texts)])
+    return record if len(record.cells) < 2 else Record(record.line, [_NONE.join(record.texts)])
 
 
 def _cells(
@@ -64,20 +63,27 @@ def _cells(
         raise csv.Error(line) from error
 
 
-def _read(text: Text, separator: str) -> Iterator[Record]:
-    """Go through the file once to see whether its quotes are sound, and then yield its records."""
+def _parse[Made](
+    text: Text, wanted: Sequence[str], make: Callable[[Iterator[Record]], Made]
+) -> Made:
+    """Make something of a text's records. Only a text whose quotes are unsound is read twice."""
+    separator = _separator(text, wanted) or _NONE
+
+    def records(cells: Iterable[tuple[int, Sequence[object]]]) -> Iterator[Record]:
+        found = starmap(Record, cells)
+        return map(_as_one_cell, found) if separator == _NONE else found
+
     try:
-        deque(_cells(text.lines(), separator, text.source, strict=True), maxlen=0)
+        return make(records(_cells(text.lines(), separator, text.source, strict=True)))
     except csv.Error as error:
         if any(_opens_quote(line, separator) for line in text.lines()):
             raise InputError(
                 f"A quotation mark in the record at line {error} of {text.source} is not closed "
                 'properly. Close it, and write a quotation mark inside quoted text as "".'
             ) from error
-        # Where no quote runs past its line, the quotes are just part of the text.
-        lines = enumerate((line.rstrip("\r\n") for line in text.lines()), 1)
-        return (Record(n, _split(line, separator, text.source)) for n, line in lines)
-    return starmap(Record, _cells(text.lines(), separator, text.source, strict=True))
+    # Where no quote runs past its line, the quotes are just part of the text.
+    lines = enumerate((line.rstrip("\r\n") for line in text.lines()), 1)
+    return make(records((n, _split(line, separator, text.source)) for n, line in lines))
 
 
 def _opens_quote(line: str, separator: str) -> bool:

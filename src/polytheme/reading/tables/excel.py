@@ -4,13 +4,16 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from statistics import mode
+from typing import Any
 
 from polytheme.reading.sheets import sheet_named
 from polytheme.reading.table import Table, tidy_number
 from polytheme.reading.tables.grid import Record
 from polytheme.reading.tables.header import find_table
+from polytheme.reading.tables.stray_cells import check_spans, claims_vast_sheet
 
 _PADDED = r"(00+)(?:;@)?"
 
@@ -32,17 +35,25 @@ def read_grids(data: bytes, source: str, sheet: str | None) -> dict[str, list[li
     names = [meta.name for meta in sheets if meta.visible == SheetVisibleEnum.Visible]
     if sheet is not None:
         names = [sheet_named([meta.name for meta in sheets], sheet, source)]
-    grids = {}
+    if claims_vast_sheet(data):
+        with _streamed(data) as streamed:
+            check_spans(streamed, names, source)
+    grids: dict[str, list[list[Any]]] = {}
     for name in names:
         cells = book.get_sheet_by_name(name, load_merged_cells=False)
         rows = cells.to_python(skip_empty_area=False, empty_as_none=True)
-        grids[name] = [list(map(tidy_number, row)) for row in rows]
+        grids[name] = [row if _is_empty(row) else [*map(tidy_number, row)] for row in rows]
     if _has_padded_numbers(data):
         _restore_zeros(data, grids)
     return grids
 
 
+def _is_empty(row: list[Any]) -> bool:
+    return row.count(None) == len(row)
+
+
 def _table(grid: list[list[object]], source: str, wanted: Sequence[str]) -> Table:
+    grid = [[] if _is_empty(row) else row for row in grid]
     # A title often starts further left than its table, so rows with a single cell are ignored when
     # finding the left margin.
     used = [[n for n, cell in enumerate(row) if cell is not None] for row in grid]
@@ -63,13 +74,18 @@ def _has_padded_numbers(data: bytes) -> bool:
     return bool(re.search(f'formatCode="{_PADDED}"'.encode(), styles))
 
 
-def _restore_zeros(data: bytes, grids: dict[str, list[list[object]]]) -> None:
-    """Write numbers that Excel shows with leading zeros as text."""
-    # Only openpyxl gives number formats, but it is ten times slower than calamine.
+@contextmanager
+def _streamed(data: bytes) -> Iterator[Any]:
     import openpyxl
 
     with warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        yield openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+
+
+def _restore_zeros(data: bytes, grids: dict[str, list[list[object]]]) -> None:
+    """Write numbers that Excel shows with leading zeros as text."""
+    # Only openpyxl gives number formats, but it is ten times slower than calamine.
+    with _streamed(data) as book:
         for name, grid in grids.items():
             book[name].reset_dimensions()
             for row, cells in zip(grid, book[name].iter_rows(), strict=False):

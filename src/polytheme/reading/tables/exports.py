@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from polytheme.reading.table import About
 
-_IMPORT_ID = re.compile(r'\{"ImportId": ?"([^"]*)"')
+_IMPORT_ID = re.compile(r"""\s*\{\s*["']ImportId["']\s*:\s*["']([^"']*)""")
 _OPEN, _CLOSED = "Open-Ended Response", "Response"
 _RESPONDENT = ("RespondentID", "Respondent ID")
 
@@ -24,17 +24,22 @@ def read_export(rows: Sequence[list[str]]) -> Export | None:
     """Return the header that starts at the first of three rows, if a survey tool wrote it."""
     first, second, third = [*rows, [], []][:3]
     if any(map(_IMPORT_ID.match, third)):
-        pairs = zip_longest(second, third, fillvalue="")
-        return Export(first, {n: _imported(*pair) for n, pair in enumerate(pairs)}, 3)
+        return Export(first, _described(second, third), 3)
+    if any(map(_IMPORT_ID.match, second)):
+        return Export(first, _described([], second), 2)
     # Qualtrics' older exports and its workbooks have no import ids.
     legacy = first[0] == "V1" and second[:1] == ["ResponseID"]
     if legacy or _has_wordings(first, second):
-        pairs = zip_longest(second, first, fillvalue="")
-        return Export(first, {n: _imported(*pair) for n, pair in enumerate(pairs)}, 2)
-    marked = _OPEN in second or _CLOSED in second
-    if second[:1] == [""] and first[0] and (marked or first[0] in _RESPONDENT):
-        return _survey_monkey(first, second)
+        return worded(first, second)
+    marked = _CLOSED in second or first[0] in _RESPONDENT
+    if first[0] and (_OPEN in second or (second[:1] == [""] and marked)):
+        return spanning(first, second)
     return None
+
+
+def worded(names: list[str], wordings: list[str]) -> Export:
+    """Return a header of short names, with the questions under them."""
+    return Export(names, _described(wordings, names), 2)
 
 
 def _has_wordings(first: list[str], second: list[str]) -> bool:
@@ -44,15 +49,21 @@ def _has_wordings(first: list[str], second: list[str]) -> bool:
     return len(cells) > 1 and all(re.fullmatch(r"\D+", cell) for cell in cells)
 
 
+def _described(wordings: list[str], ids: list[str]) -> dict[int, About]:
+    return {n: _imported(*pair) for n, pair in enumerate(zip_longest(wordings, ids, fillvalue=""))}
+
+
 def _imported(wording: str, id: str) -> About:
-    id = match[1] if (match := _IMPORT_ID.match(id)) else id
+    # The older ids have hyphens, as in QID3-TEXT.
+    id = match[1].replace("-", "_") if (match := _IMPORT_ID.match(id)) else id
     # An id that ends in _TEXT is an open answer. One with a further suffix is a column that
     # Qualtrics' Text iQ derived from the answer.
     is_open = True if id.endswith("_TEXT") else False if "_TEXT_" in id else None
     return About(" ".join(wording.split()), is_open)
 
 
-def _survey_monkey(first: list[str], second: list[str]) -> Export:
+def spanning(first: list[str], second: list[str]) -> Export:
+    """Return a header like SurveyMonkey's, where a question stands over the first of its parts."""
     names, described, question = [], {}, ""
     for n, (name, part) in enumerate(zip_longest(first, second, fillvalue="")):
         question = name.strip() or question

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from polytheme.reading.tables.grid import VALUE, Record
+from polytheme.reading.tables.grid import VALUE, Record, is_key
 
 _FOOTER_ROWS = 12
 _ROWS_COMPARED = 50
@@ -41,7 +41,7 @@ def footer_length(body: Sequence[Record]) -> int:
     for start in range(max(1, len(body) - _FOOTER_ROWS), len(body)):
         above = body[max(0, start - _ROWS_COMPARED) : start]
         wide = any(record.width > 1 for record in above)
-        keyed = wide and all(_is_key(record.texts[0]) for record in above)
+        keyed = wide and all(is_key(record.texts[0]) for record in above)
         full = len(above) > 2 and all(record.filled > 1 for record in above)
         gaps = accumulate((record.after_gap for record in body[start:]), max)
         tail = zip(body[start:], gaps, strict=True)
@@ -50,10 +50,10 @@ def footer_length(body: Sequence[Record]) -> int:
     return 0
 
 
-def _is_key(text: str) -> bool:
-    """Whether a cell could be an id or a date."""
-    coded = text.isascii() and len(text.split()) == 1 and any(map(str.isdigit, text))
-    return coded or bool(VALUE.fullmatch(text))
+def is_remark(record: Record) -> bool:
+    """Whether a record starts as a total or a note does."""
+    first = record.contents[0]
+    return bool(_TOTAL.fullmatch(first) or _NOTE.match(first))
 
 
 def _is_footer(record: Record, keyed: bool, full: bool, apart: bool) -> bool:
@@ -66,7 +66,7 @@ def _is_footer(record: Record, keyed: bool, full: bool, apart: bool) -> bool:
     figures = all(map(VALUE.fullmatch, rest))
     total, note = _TOTAL.fullmatch(first), _NOTE.match(first)
     if keyed and record.texts[0].strip():
-        return bool(total or note or (figures and not _is_key(first)))
+        return bool(total or note or (figures and not is_key(first)))
     if total:
         return apart or (figures and (full or bool(rest)))
     if _STATISTIC.fullmatch(first) and rest:

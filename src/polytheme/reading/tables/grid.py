@@ -7,6 +7,12 @@ from itertools import chain, islice
 from polytheme.reading.table import cell_text
 
 VALUE = re.compile(r"[-+]?\d[\d\s.,:/TZ-]*")
+# What stands in a column of numbers for a respondent who gave none.
+NO_VALUE = re.compile(
+    r"#?n\.?/?a\.?|null|none|-+|unknown|refused|anonymous|not (?:sure|applicable)|prefer not .*"
+    r"|(?:i )?do(?:n['’]?t| not) know",
+    re.IGNORECASE,
+)
 TOP_RECORDS = 5000  # a table's layout is judged from this many records at its top
 
 
@@ -48,22 +54,31 @@ class Record:
         return " ".join(self.contents)
 
 
+def is_key(text: str) -> bool:
+    """Whether a cell could be an id, a number or a date."""
+    coded = text.isascii() and len(text.split()) == 1 and any(map(str.isdigit, text))
+    return coded or bool(VALUE.fullmatch(text))
+
+
 def filled_records(grid: Iterable[Record]) -> Iterator[Record]:
     """Drop empty rows, and mark each record that follows one."""
     records = _after_gaps(grid)
     top = list(islice(records, TOP_RECORDS))
     # Gaps count only when they are rare, since in a double-spaced file they separate nothing.
-    meant = sum(gap for _, gap in top) <= max(2, len(top) / 4)
-    for record, gap in chain(top, records):
-        record.after_gap = gap and meant
-        yield record
+    if sum(record.after_gap for record in top) <= max(2, len(top) / 4):
+        return chain(top, records)
+    return map(_without_gap, chain(top, records))
 
 
-def _after_gaps(grid: Iterable[Record]) -> Iterator[tuple[Record, bool]]:
-    gap = begun = False
+def _after_gaps(grid: Iterable[Record]) -> Iterator[Record]:
+    last = None
     for row, record in enumerate(grid, 1):
         if record.width:
-            record.row = row
-            yield record, gap and begun
-            begun = True
-        gap = not record.width
+            record.row, record.after_gap = row, last not in (None, row - 1)
+            last = row
+            yield record
+
+
+def _without_gap(record: Record) -> Record:
+    record.after_gap = False
+    return record

@@ -10,8 +10,11 @@ from polytheme.reading.headings import PLAIN_TEXT, is_question, is_text_name
 from polytheme.reading.packed import Packed
 from polytheme.reading.table import About, Table, cell_text, fold, listed
 from polytheme.reading.tables.exports import read_export
-from polytheme.reading.tables.footer import footer_length, without_footer
-from polytheme.reading.tables.grid import TOP_RECORDS, VALUE, Record, filled_records
+from polytheme.reading.tables.first_line import is_heading
+from polytheme.reading.tables.footer import footer_length
+from polytheme.reading.tables.grid import NO_VALUE, TOP_RECORDS, VALUE, Record, filled_records
+from polytheme.reading.tables.line_breaks import LineJoiner
+from polytheme.reading.tables.subheadings import two_row_header
 
 RECORDS_JUDGED = 200
 _TITLE_ROWS = 20
@@ -27,13 +30,18 @@ def find_table(
     if not records:
         return Table(source, [], Packed([]))
     single = all(record.width == 1 for record in records)
-    start, depth = _heading_place(records, wanted) if single else (header_place(records, wanted), 1)
+    notes: list[str] = []
+    start, depth = (
+        _heading_place(records, wanted, notes) if single else (header_place(records, wanted), 1)
+    )
     header = records[start].texts
     described: dict[int, About] = {}
     if export := read_export([record.texts for record in records[start : start + 3]]):
         header, described, depth = export
     elif not depth or (not names_any(header, wanted) and _is_data(records[start:][:_TITLE_ROWS])):
         header, depth = ["text"] if single else [""] * len(header), 0
+    elif not single and (both := two_row_header(records[start:][:RECORDS_JUDGED])):
+        header, described, depth = both
     elif _is_subheading(records[start + 1 :][:_TITLE_ROWS]):
         below, depth = records[start + 1].texts, 2
         described = {n: About(text.strip()) for n, text in enumerate(below) if " " in text.strip()}
@@ -41,14 +49,15 @@ def find_table(
     heads = [] if single else [record.cells for record in records[start : start + depth]]
     footer, width, repeats = list[Record](), Record(0, header).width, 0
     numbers = array("l")
+    joiner = LineJoiner(records[start + depth :][:RECORDS_JUDGED], len(header))
 
     def rows() -> Iterator[Sequence[object]]:
         nonlocal width, repeats
-        for record in without_footer(chain(records[start + depth :], stream), footer):
+        for record in joiner.records(chain(records[start + depth :], stream), footer):
             if record.cells in heads:
                 repeats += 1
                 continue
-            if (width := max(width, record.width)) > len(header):
+            if record.width > width and (width := record.width) > len(header):
                 raise InputError(
                     f"Line {record.line} of {source} has {record.width} cells, but the header has "
                     f"{len(header)}. Put double quotes around text that holds the separator."
@@ -58,7 +67,8 @@ def find_table(
 
     cells = Packed(rows(), blank)
     columns = [name.strip() or f"column {n + 1}" for n, name in enumerate(header[:width])]
-    notes = [
+    notes += joiner.notes
+    notes += [
         f"left out {where} the table: {listed([record.summary for record in outside])}"
         for where, outside in (("above", records[:start]), ("below", footer))
         if outside
@@ -166,12 +176,16 @@ def _is_subheading(records: Sequence[Record]) -> bool:
     if len(records) < 3 or 0 not in numeric or records[0].has_values:
         return False
     texts = [text.strip() for text in records[0].texts]
+    if any(NO_VALUE.fullmatch(texts[n]) for n in numeric if n < len(texts)):
+        return False
     if texts[0]:
         return any(map(is_question, texts)) and _heads(texts, numeric)
     return all(n in numeric for n, text in enumerate(texts) if text)
 
 
-def _heading_place(records: Sequence[Record], wanted: Sequence[str]) -> tuple[int, int]:
+def _heading_place(
+    records: Sequence[Record], wanted: Sequence[str], notes: list[str]
+) -> tuple[int, int]:
     """Return where a single column starts, and 1 if that is a heading or 0 if it is an answer."""
     top = [record.texts[0].strip() for record in records[:_TITLE_ROWS]]
     first = next((n for n, text in enumerate(top) if not _REMARK.match(text)), 0)
@@ -180,8 +194,15 @@ def _heading_place(records: Sequence[Record], wanted: Sequence[str]) -> tuple[in
         if names_any([top[n]], wanted) or PLAIN_TEXT.fullmatch(top[n]):
             return n, 1
     text = top[first]
-    headed = len(text.split()) == 1 or text.endswith(":") or is_question(text)
+    headed, sure = is_heading(text, [record.texts[0].strip() for record in records[first + 1 :]])
     for n in places:
-        if records[n].after_gap and _asks([top[n]]) and not headed:
+        if records[n].after_gap and _asks([top[n]]) and not (headed and sure):
             return n, 1
-    return first, headed or is_text_name(text)
+    if not sure:
+        read, remedy = (
+            ("the heading", "an answer, put a heading such as 'text' above it")
+            if headed
+            else ("an answer", "the heading, name it with --text")
+        )
+        notes.append(f"read {listed([text])} as {read}. If it is {remedy}.")
+    return first, headed
