@@ -109,6 +109,10 @@ def test_boxes_of_a_word_each(read):
     assert read([numbered("Why us? - {}")], rows).questions == [3]
 
 
+def test_boxes_in_another_order(read):
+    assert chosen(read([REASONS[::-1]], [row[::-1] for row in ROWS])) == {NAME: JOINED}
+
+
 def test_numbered_choices_are_no_open_question(read):
     rows = [["Price", "Place", ["Pool", "Bar"][n % 2], row[0]] for n, row in enumerate(ROWS * 2)]
     assert read([[*REASONS, "comment"]], rows).table.columns == [*REASONS, "comment"]

@@ -27,10 +27,11 @@ def test_qualtrics_ids_in_single_quotes(read, wordings):
     assert chosen(given) == {"Q1": ["Cold", "Loud"], "Q2": ["", "No"]}
 
 
-def test_parts_under_merged_headings(read):
+@pytest.mark.parametrize("title", [[], [["Guest survey", "", "", ""], []], [["Guest survey"]]])
+def test_parts_under_merged_headings(read, title):
     header = [["Did you use these?", "", "Your verdict", ""], ["Spa", "Bar", "Value", "Remarks"]]
     rows = [["Yes", ["Yes", "No"][n % 2], ["Low", "High"][n % 2], t] for n, t in enumerate(TEXTS)]
-    given = read([*header, *rows])
+    given = read([*title, *header, *rows])
     assert chosen(given) == {"Remarks": TEXTS}
     assert given.table.wording(3) == "Your verdict - Remarks"
 
@@ -77,6 +78,11 @@ def test_a_heading_of_one_word(read, heading, lines):
     given = read("\n".join([heading, *lines]))
     assert chosen(given) == {heading: lines}
     assert ("as the heading" in given.notices[-1]) == (heading == "Facility")
+
+
+def test_one_column_under_a_title_or_in_a_fence(read):
+    for lines in (["Our stay", "", "Remarks", *TEXTS], ["```csv", "Remarks", *TEXTS, "```"]):
+        assert chosen(read("\n".join(lines))) == {"Remarks": TEXTS}
 
 
 PIECES = st.sampled_from(["Cold eggs", "and nobody told us why", "Weak tea.", "\nLate again"])

@@ -43,20 +43,22 @@ class _Box(NamedTuple):
 
 
 def find_boxes(table: Table, passed_over: Collection[int] = ()) -> list[Boxes]:
-    """Return each run of columns whose headings differ only by counting up from 1."""
-    runs: list[Boxes] = []
-    last = None
+    """Return each run of columns whose headings differ only by their numbers, from 1 up."""
+    runs: list[dict[int, int]] = []  # each box's place by its number
+    questions, last = [], None
     for place in range(len(table.columns)):
         is_free = place not in passed_over and table.about(place).is_open is not False
-        box = _box(table, place) if is_free else None
-        if box and last and box == last._replace(number=last.number + 1):
-            runs[-1].places.append(place)
-        elif box and box.number == 1:
-            runs.append(Boxes([place], box.question))
-        else:
-            box = None
+        if box := _box(table, place) if is_free else None:
+            if not last or box[:2] != last[:2] or box.number in runs[-1]:
+                runs.append({})
+                questions.append(box.question)
+            runs[-1][box.number] = place
         last = box
-    return [run for run in runs if len(run.places) > 1]
+    return [
+        Boxes([run[number] for number in sorted(run)], question)
+        for run, question in zip(runs, questions, strict=True)
+        if len(run) > 1 and {*run} == {*range(1, len(run) + 1)}
+    ]
 
 
 def _box(table: Table, place: int) -> _Box | None:

@@ -25,13 +25,17 @@ _VERDICT = re.compile(
 _WORD_BYTES = 15  # five characters of a script without spaces
 
 
+def is_known_heading(line: str) -> bool:
+    """Whether a line is a question, or a name that columns of text have."""
+    named = _HEADING.fullmatch(fold(line)) or _IDENTIFIER.fullmatch(line)
+    return bool(named) or headings.is_question(line) or headings.is_text_name(line)
+
+
 def is_heading(first: str, others: Sequence[str]) -> tuple[bool, bool]:
     """Return whether the first line is a heading, and whether that is sure."""
-    if first.endswith(":") or headings.is_question(first) or headings.is_text_name(first):
+    if is_known_heading(first) or first.endswith(":"):
         return True, True
     name = fold(first)
-    if _HEADING.fullmatch(name) or _IDENTIFIER.fullmatch(first):
-        return True, True
     if not _is_word(first) or _VERDICT.fullmatch(name):
         return False, True
     if headings.ASKS_OPENLY.fullmatch(name):

@@ -63,6 +63,8 @@ def _is_footer(record: Record, keyed: bool, full: bool, apart: bool) -> bool:
     and `apart` that an empty row lies between them and this record.
     """
     first, *rest = record.contents
+    if first == "```" and not rest:  # the end of a table that was copied from Markdown
+        return True
     figures = all(map(VALUE.fullmatch, rest))
     total, note = _TOTAL.fullmatch(first), _NOTE.match(first)
     if keyed and record.texts[0].strip():

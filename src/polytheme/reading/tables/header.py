@@ -10,7 +10,7 @@ from polytheme.reading.headings import PLAIN_TEXT, is_question, is_text_name
 from polytheme.reading.packed import Packed
 from polytheme.reading.table import About, Table, cell_text, fold, listed
 from polytheme.reading.tables.exports import read_export
-from polytheme.reading.tables.first_line import is_heading
+from polytheme.reading.tables.first_line import is_heading, is_known_heading
 from polytheme.reading.tables.footer import footer_length
 from polytheme.reading.tables.grid import NO_VALUE, TOP_RECORDS, VALUE, Record, filled_records
 from polytheme.reading.tables.line_breaks import LineJoiner
@@ -18,7 +18,7 @@ from polytheme.reading.tables.subheadings import two_row_header
 
 RECORDS_JUDGED = 200
 _TITLE_ROWS = 20
-_REMARK = re.compile(r"sep=.$|# .*:")
+_REMARK = re.compile(r"sep=.$|# .*:|```")
 
 
 def find_table(
@@ -176,10 +176,9 @@ def _is_subheading(records: Sequence[Record]) -> bool:
     if len(records) < 3 or 0 not in numeric or records[0].has_values:
         return False
     texts = [text.strip() for text in records[0].texts]
-    if any(NO_VALUE.fullmatch(texts[n]) for n in numeric if n < len(texts)):
-        return False
     if texts[0]:
-        return any(map(is_question, texts)) and _heads(texts, numeric)
+        asks = any(map(is_question, texts)) and _heads(texts, numeric)
+        return asks and not any(NO_VALUE.fullmatch(texts[n]) for n in numeric)
     return all(n in numeric for n, text in enumerate(texts) if text)
 
 
@@ -196,7 +195,7 @@ def _heading_place(
     text = top[first]
     headed, sure = is_heading(text, [record.texts[0].strip() for record in records[first + 1 :]])
     for n in places:
-        if records[n].after_gap and _asks([top[n]]) and not (headed and sure):
+        if records[n].after_gap and is_known_heading(top[n]) and not (headed and sure):
             return n, 1
     if not sure:
         read, remedy = (
