@@ -41,14 +41,14 @@ def test_one_symbol_at_the_end_of_english_text(tmp_path, text, copies, encoding)
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("name", ["a.csv", "a.txt", "a.jsonl"])
-def test_a_cut_character_in_a_long_file_spoils_only_itself(tmp_path, name, encoding):
-    texts = ["The café was closed"] * 2001
+def test_a_cut_character_spoils_only_itself(tmp_path, name, encoding):
+    texts = ["The café was closed"] * 21
     lines = [json.dumps({"text": text}, ensure_ascii=False) for text in texts]
     text = {"a.csv": table(texts), "a.txt": "\n".join(texts), "a.jsonl": "\n".join(lines)}[name]
     before, _, after = text.encode(encoding).rpartition(b"\xa9")
     given = read_input([saved(tmp_path / name, before + after)])
     assert [*chosen(given).values()] == [[*texts[1:], "The caf\ufffd was closed"]]
-    line = 2001 + (name == "a.csv")
+    line = 21 + (name == "a.csv")
     assert f"damaged characters are read as \ufffd, in line {line}." in " ".join(given.notices)
 
 

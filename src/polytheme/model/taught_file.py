@@ -84,6 +84,7 @@ def read_teaching(codeframe: Codeframe, header: Values, arrays: Values) -> Codef
     joined, checks = Brief.joined([*briefs.values()]), _read(header["checks"], arrays)
     # Using each part once shows whether its shapes and types fit the others.
     "".join([*(joined.examples or ()), *joined.counter_examples, *joined.unwanted_quotes])
+    "".join(coder.by_llm)
     if coder.steps or rules or limits or checks:
         probe = coder.segment(["The parts of a model must fit together."])
         coder.score(probe)

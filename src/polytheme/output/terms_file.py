@@ -13,7 +13,7 @@ TERMS = "mask.txt"
 def read_terms(folder: Path) -> list[str]:
     """Return a folder's terms."""
     path = folder / TERMS
-    return tidy_terms(read_lines(load(path), str(path)).values()) if path.is_file() else []
+    return tidy_terms(read_lines(load(path), str(path), []).values()) if path.is_file() else []
 
 
 def keep_terms(folder: Path) -> list[str]:

@@ -75,7 +75,10 @@ class ProjectFile:
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self.path or ":memory:", _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            self.path or ":memory:",
+            timeout=_WAIT_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
         )
         weakref.finalize(self, connection.close)
         # Text that is deleted is overwritten, and none goes to a temporary file elsewhere.

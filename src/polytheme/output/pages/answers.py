@@ -45,7 +45,6 @@ def answer_data(study: Study) -> dict[str, object]:
     }
 
 
-
 def _segments_of_each_row(breakdown: Breakdown) -> list[int | list[int]]:
     """Return a list for each row. A list of one is only its number, to keep the page small."""
     named = dict(named_segments(breakdown))
