@@ -14,8 +14,9 @@ from onnx import TensorProto
 from sets import heading, parser, row
 from speed import run
 
+from polytheme.cores import thread_count
 from polytheme.encoding.builder import Builder
-from polytheme.encoding.runtime import open_session, thread_count
+from polytheme.encoding.runtime import open_session
 
 WIDTH, LAYERS = 384, 6
 # The command, with a clock on each run of the encoder's graph.

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import polytheme as pt
+from polytheme.language.salutations import FAREWELL, HELLO, THANKS
 from polytheme.privacy.mask import mask, mask_label
 
 PRIVATE = [
@@ -115,6 +116,13 @@ def unmarked(marked):
 def test_numbers_addresses_and_names_are_masked_where_the_words_show_them(marked):
     text, shown = unmarked(marked)
     assert mask(text) == shown == mask(shown)
+
+
+@given(
+    st.from_regex(re.compile(rf"{HELLO}\ |{FAREWELL},\ |{THANKS},\ ", re.VERBOSE), fullmatch=True)
+)
+def test_every_greeting_and_sign_off_shows_a_name(words):
+    assert mask(f"{words}Tomasz.") == f"{words}••••••."
 
 
 def test_a_label_keeps_its_doctor_and_its_branch():

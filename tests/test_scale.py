@@ -59,6 +59,13 @@ def test_a_theme_too_rare_for_the_sample_is_found_in_what_is_left(small_samples)
     assert_same_coding(result, pt.find_themes(TEXTS[::-1], seed=SEED), slice(None, None, -1))
 
 
+def test_the_search_for_rare_themes_encodes_no_text_again(small_samples, monkeypatch):
+    parsed, parse = [], parsing._parse
+    monkeypatch.setattr(parsing, "_parse", lambda new, bert: parsed.extend(new) or parse(new, bert))
+    pt.find_themes(TEXTS, seed=SEED)
+    assert [parsed.count(text) for text in RARE] == [1] * len(RARE)
+
+
 def test_an_interrupted_run_resumes_where_it_stopped(encoded, monkeypatch):
     def interrupt(stage, done, total):
         if done > 0.6 * total:

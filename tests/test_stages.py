@@ -41,7 +41,7 @@ def graph_of(points):
 
 
 def cliques(*sizes):
-    return csr_array(block_diag([1 - np.eye(size) for size in sizes]), dtype=np.float32)
+    return csr_array(block_diag([csr_array(1 - np.eye(size)) for size in sizes]), dtype=np.float32)
 
 
 @given(SEEDS)

@@ -5,9 +5,10 @@ from scipy.sparse import csr_array, diags_array
 
 from polytheme.arrays import Floats, Ints, unit
 from polytheme.clustering.points import Points
+from polytheme.cores import on_all_cores
 from polytheme.settings import Settings
 
-_BLOCK = 256  # queries whose cosines to all points are held at once
+_BLOCK = 128  # queries whose cosines to all points are held at once
 
 
 def neighbour_count(items: int) -> int:
@@ -27,12 +28,15 @@ def nearest(
     """Return each query's nearest items and their cosines. Items in its group score -1."""
     found = np.empty((len(queries), count), np.int64)
     cosines = np.empty((len(queries), count), np.float32)
-    for start in range(0, len(queries), _BLOCK):
+
+    def search(start: int) -> None:
         block = slice(start, start + _BLOCK)
         scores = queries[block] @ items.T
         np.putmask(scores, query_groups[block, None] == item_groups, -1)
         found[block] = np.argpartition(scores, -count, axis=1)[:, -count:]
         cosines[block] = np.take_along_axis(scores, found[block], axis=1)
+
+    on_all_cores(search, range(0, len(queries), _BLOCK))
     return found, cosines
 
 
@@ -45,7 +49,7 @@ def build_graph(points: Points, centred: Floats, settings: Settings) -> csr_arra
     size, count = len(points), neighbour_count(len(points))
     found, cosines = nearest(centred, centred, count, groups, groups)
     # Even the nearest neighbour may be on another subject, so links fade out by the plain cosine.
-    plain = np.stack([(vectors * vectors[column]).sum(axis=1) for column in found.T], axis=1)
+    plain = np.stack([np.vecdot(vectors, vectors[column]) for column in found.T], axis=1)
     related = np.clip((plain - space.unrelated) / (space.related - space.unrelated), 0, 1)
     weights = _scale_locally(cosines) * related * (groups[found] != groups[:, None])
     links = csr_array((weights.ravel(), found.ravel(), np.arange(size + 1) * count), (size, size))

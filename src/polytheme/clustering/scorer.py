@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polytheme.arrays import BLOCK, Floats
+from polytheme.arrays import Floats
+from polytheme.cores import on_all_cores
 
 # Saved models depend on both of these.
 _GRID = 4096
 _NOISE = 0.1
+
+_BLOCK = 512  # vectors whose cosines to all prototypes are held at once
 
 
 def soft_step(x: Floats) -> Floats:
@@ -34,9 +37,7 @@ class Scorer:
 
     def score(self, vectors: Floats) -> tuple[Floats, Floats]:
         """Return vectors x clusters memberships, and the cosine to the nearest prototype."""
-        blocks = [
-            self._score(block) for block in np.array_split(vectors, 1 + len(vectors) // BLOCK)
-        ]
+        blocks = on_all_cores(self._score, np.array_split(vectors, 1 + len(vectors) // _BLOCK))
         memberships, fits = zip(*blocks, strict=True)
         return np.vstack(memberships), np.concatenate(fits)
 

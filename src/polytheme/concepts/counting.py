@@ -7,7 +7,7 @@ from typing import NamedTuple
 from polytheme.encoding.bert import open_bert
 from polytheme.language.analysis import batches, parse_texts
 from polytheme.language.keywords import keywords
-from polytheme.language.parsing import Sentence
+from polytheme.language.parsed import Sentence
 from polytheme.language.sentences import clean, split_sentences
 from polytheme.language.stop_words import STOP_WORDS
 from polytheme.language.structures import find_structures

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from polytheme.arrays import Floats, group_sums, unit
+from polytheme.cores import thread_count
 from polytheme.encoding.published import DEFAULT, MULTILINGUAL, Source, named
-from polytheme.encoding.runtime import open_session, thread_count
+from polytheme.encoding.runtime import open_session
 from polytheme.encoding.store import prepare, read_about
 from polytheme.encoding.tokens import Tokenizer
 

@@ -4,8 +4,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-from polytheme.errors import InputError
-
 
 def open_session(graph: Path | bytes, arena: bool = False) -> Any:
     """Open a graph that runs on the calling thread. Sessions are safe to share."""
@@ -23,14 +21,3 @@ def open_session(graph: Path | bytes, arena: bool = False) -> Any:
     # The graphs are fused already, and the optimiser's choices change between releases.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-
-
-def thread_count() -> int:
-    """Return POLYTHEME_THREADS, or else the number of cores that this process may use."""
-    if setting := os.environ.get("POLYTHEME_THREADS"):
-        if not setting.isdecimal() or int(setting) < 1:
-            raise InputError(f"POLYTHEME_THREADS is {setting!r}. Set it to 1 or more, or unset it.")
-        return int(setting)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -1,6 +1,7 @@
 """One fit, from the rows to a codeframe and their coding."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from polytheme.cleaning.boilerplate import fit_cleaner
@@ -15,6 +16,7 @@ from polytheme.fitting.leftovers import cluster_beyond_codes, cluster_uncoded
 from polytheme.fitting.nets import with_nets
 from polytheme.fitting.sample import Sample, draw
 from polytheme.language.english import choose_encoder, needs_english
+from polytheme.language.parsed import holding
 from polytheme.model.codeframe import Codeframe
 from polytheme.model.coder import Coder
 from polytheme.model.scoring import Rule
@@ -73,21 +75,25 @@ def fit[C: Corpus](
         coder, partition = cluster_sample(coder, sample, n_themes, settings, progress)
         has_general = partition.general
 
-    # 3. Name the new clusters, and code every row.
-    progress("Finding themes", 1, 2)
-    scored = sample.scored(coder)
-    general = coder.width - 1 if has_general else None
-    found, profiles = describe_clusters(scored, codeframe.coder.width, codeframe.names, general)
-    progress("Finding themes", 2, 2)
-    corpus = corpus.coded(coder, progress, scored)
+    searches_again = n_themes is None and settings.method == "auto"
+    searches_again &= 2 * len(texts) < tally.distinct
+    with holding() if searches_again else nullcontext():
+        # 3. Name the new clusters, and code every row.
+        progress("Finding themes", 1, 2)
+        scored = sample.scored(coder)
+        general = coder.width - 1 if has_general else None
+        found, profiles = describe_clusters(scored, codeframe.coder.width, codeframe.names, general)
+        progress("Finding themes", 2, 2)
+        corpus = corpus.coded(coder, progress, scored)
 
-    # 4. A sample of under half the texts can miss a rare theme, so search the uncoded ones.
-    free = n_themes is None and settings.method == "auto"
-    if free and found and 2 * len(texts) < tally.distinct:
-        del segments, sample, scored  # only one sample's vectors are held at a time
-        taken = [*codeframe.names, *(theme.name for theme in found.values())]
-        coder, corpus, more = _search_again(coder, corpus, tally.rows, taken, settings, progress)
-        found, profiles = found | more.themes, profiles | more.profiles
+        # 4. A sample of under half the texts can miss a rare theme, so search the uncoded ones.
+        if searches_again and found:
+            del segments, sample, scored  # only one sample's vectors are held at a time
+            taken = [*codeframe.names, *(theme.name for theme in found.values())]
+            coder, corpus, more = _search_again(
+                coder, corpus, tally.rows, taken, settings, progress
+            )
+            found, profiles = found | more.themes, profiles | more.profiles
 
     # 5. Number the themes, largest first. Unless a number was asked for, a theme needs two rows.
     counts = corpus.counts().tolist()

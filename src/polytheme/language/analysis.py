@@ -8,7 +8,8 @@ import numpy as np
 from polytheme.arrays import Floats, Ints, group_means, group_sums, unit
 from polytheme.encoding.encoder import Encoder, open_encoder
 from polytheme.language.non_answers import is_non_answer
-from polytheme.language.parsing import Sentence, read_sentences
+from polytheme.language.parsed import Sentence
+from polytheme.language.parsing import read_sentences
 from polytheme.language.remarks import BOILERPLATE, COLUMNS, KINDS, NON_ANSWER, TONES
 from polytheme.language.sentences import clean, split_sentences
 from polytheme.progress import Progress, silent

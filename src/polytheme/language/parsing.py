@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from polytheme.arrays import Floats, Ints, from_grid, to_grid, unit
+from polytheme.arrays import Floats, unit
 from polytheme.encoding import memory
 from polytheme.encoding.bert import Bert
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.clauses import cut_statements
 from polytheme.language.non_answers import is_non_answer
+from polytheme.language.parsed import Sentence, held, pack, unpack
 from polytheme.language.parser import TAGS, mark_words, open_parser
-from polytheme.language.remarks import COLUMNS, open_remark_head, unjudged
+from polytheme.language.remarks import open_remark_head, unjudged
 from polytheme.language.sentences import Span
 from polytheme.language.words import split_words
 from polytheme.progress import Progress
@@ -27,22 +27,6 @@ _PAUSE = re.compile("[,;:，；：、،؛–—]")
 _FEWEST_WORDS = 3
 
 
-class Sentence(NamedTuple):
-    """A parsed sentence. Offsets count from its own first character."""
-
-    text: str
-    spans: Ints  # words x (start, end)
-    tree: Ints  # words x (tag, head, relation)
-    statements: list[tuple[int, int]]  # ranges of words
-    tokens: int
-    vectors: Floats  # the sentence's, then each statement's if there are several
-    remarks: Floats  # for each statement, the probabilities of its kinds and of its tones
-
-    def span(self, first: int, last: int) -> tuple[int, int]:
-        """Return the offsets of a range of words."""
-        return int(self.spans[first, 0]), int(self.spans[last - 1, 1])
-
-
 def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> list[Sentence]:
     """Return the sentences that have words, longest first."""
     # Sort by length, because the encoder's batches hold only sentences with equal token counts.
@@ -52,7 +36,7 @@ def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> 
     sentences: list[Sentence] = []
     for start in range(0, len(texts), _CHUNK):
         chunk = texts[start : start + _CHUNK]
-        kept = memory.recall(scope, chunk)
+        kept = memory.recall(scope, chunk) if scope else held(chunk)
         done += sum(map(len, kept))
         new, fresh = [text for text in chunk if text not in kept], []
         for batch in _parse(new, encoder.reader) if encoder.english else [[*map(_unparsed, new)]]:
@@ -62,8 +46,8 @@ def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> 
         if not (encoder.is_default and encoder.english):
             fresh = _encode_again(fresh, encoder)
         if scope:
-            memory.keep(scope, {sentence.text: _pack(sentence) for sentence in fresh})
-        read = {s.text: s for s in [*fresh, *(_unpack(*item) for item in kept.items())]}
+            memory.keep(scope, {sentence.text: pack(sentence) for sentence in fresh})
+        read = {s.text: s for s in [*fresh, *(unpack(*item) for item in kept.items())]}
         sentences += [read[text] for text in chunk if text in read]
     return sentences
 
@@ -141,28 +125,3 @@ def _encode_again(sentences: list[Sentence], encoder: Encoder) -> list[Sentence]
         sentence._replace(vectors=unit(block + _CONTEXT * block[0]))
         for sentence, block in zip(sentences, blocks, strict=True)
     ]
-
-
-def _pack(sentence: Sentence) -> bytes:
-    _, spans, tree, statements, tokens, vectors, remarks = sentence
-    head = [len(spans), len(statements), len(vectors), tokens, *(n for s in statements for n in s)]
-    parse = np.array(head, np.int16).tobytes() + spans.tobytes() + tree.tobytes()
-    return parse + to_grid(remarks) + to_grid(vectors)
-
-
-def _unpack(text: str, data: bytes) -> Sentence:
-    numbers = np.frombuffer(data, np.int16)
-    words, statements, vectors, tokens = numbers[:4].tolist()
-    spans = 4 + 2 * statements
-    tree, end = spans + 2 * words, spans + 5 * words
-    edges, table = numbers[4:spans].tolist(), numbers[:end].copy()
-    remarks, encoded = np.split(from_grid(data[2 * end :]), [statements * COLUMNS])
-    return Sentence(
-        text,
-        table[spans:tree].reshape(-1, 2),
-        table[tree:].reshape(-1, 3),
-        list(zip(edges[::2], edges[1::2], strict=True)),
-        tokens,
-        encoded.reshape(vectors, -1),
-        remarks.reshape(statements, COLUMNS),
-    )

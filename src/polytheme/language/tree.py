@@ -5,8 +5,8 @@ from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 from polytheme.language.lemmas import lemma
+from polytheme.language.parsed import Sentence
 from polytheme.language.parser import RELATIONS, TAGS
-from polytheme.language.parsing import Sentence
 
 NOUNS = ("NOUN", "PROPN")
 _NEGATIONS = ("not", "never", "no", "cant", "wont", "cannot")

@@ -15,18 +15,19 @@ _SIGN = re.compile(
         | (?P<likely>(?<!\bthe\ )(?<!\ba\ )(?<!\bmy\ )(?<!tl;)(?:dr|prof)\b\.?)
         | (?<!tl;)dr|doctor|professor|nurse|sister|officer|pastor|rev(?:erend|\b\.?)|miss|sir|dame
         | herrn?|frau|monsieur|madame|señora?|signora?)\ {{1,2}}
-      | (?:{_LINE_START}|(?<=[.!?]\ )){HELLO},?\ (?=[^\n,.:!]{{1,40}}(?:[\r\n,.:!]|\Z))
-      | {_LINE_START}(?:(?:first\ |last\ |full\ |your\ |sur)?name|from|to|cc|signed):\s{{1,4}}
       | (?P<closing>\b{FAREWELL}[,.!]?\s{{1,6}}|\b{THANKS}(?:,\s{{1,6}}|[.!]?\ *[\r\n]\s{{0,5}})
           |^--\ ?\r?\n)
+      | (?:{_LINE_START}|(?<=[.!?]\ )){HELLO},?\ (?=[^\n,.:!]{{1,40}}(?:[\r\n,.:!]|\Z))
+      | {_LINE_START}(?:(?:first\ |last\ |full\ |your\ |sur)?name|from|to|cc|signed):\s{{1,4}}
       | (?P<weak>\b(?:{HELLO}|{THANKS})(?:\ to)?,?\ |\s[-–—~]{{1,2}}\ ?(?=[^\n]{{1,30}}\s*\Z))""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+# Each sign has one of these, and this search is ten times as quick.
 _HINT = re.compile(
-    r"\b(?:mr|mx|m[ms]|sra|dr|doc|prof|nurse|sis|off|pas|rev|miss|sir|dame|herr|frau|mon|mad|señ"
-    r"|sig|name|h[aeio][ily]|dear|gre|good [mae]|gut|sehr|lieb|bon|estim|bu[eo]n|olá|best|gea|than"
-    r"|regards|sinc|yours|resp|mfg|grü|cord|sal|aten|met v|cheers|warm|dank|merci|grac)"
-    r"|[\n:–—~]|\s-"
+    r"\b(?:m[mrsx]|sra|dr|doc|prof|nurse|sis|offi|pasto|rev|miss|sir|dame|herr|frau|mons|mada|señ"
+    r"|sig|name|hi\b|h[aeo][ly]|hiy|dear|gre|good|gut|sehr|lieb|bon|estim|bu[eo]n|olá|best|gea"
+    r"|than|regards|sinc|yours|resp|mfg|grü|cord|sal|aten|met v|cheers|warm|dank|merci|grac)"
+    r"|\bgru|[\n:–—~]|\s-"
 )
 _WORD = re.compile(r"[^\W\d_](?:\.|[^\W\d_]{0,24}+(?:(?:-|['’](?!s\b))[^\W\d_]{2,24}+){0,2}+)")
 _PARTICLES = frozenset(["al", "bin", "da", "de", "del", "der", "di", "el", "van", "von"])

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from polytheme.arrays import Bools, Floats, Ints
+from polytheme.arrays import Bools, Floats, Ints, group_max
 from polytheme.cleaning.cuts import OwnWords
 from polytheme.clustering.points import STATEMENT_SPACE, Points
 from polytheme.encoding.encoder import Encoder
+from polytheme.language.parsed import Sentence
 from polytheme.language.vocabulary import Use, Vocabulary
 from polytheme.learning.text_bags import Bags
 from polytheme.segments.excerpts import Excerpts
@@ -69,9 +70,11 @@ class Segments(ABC):
 
     def pool(self, scores: Floats, rows: slice, owner: Ints, texts: int) -> Floats:
         """Make texts' scores from those of the segments in `rows`. Any one segment is enough."""
-        pooled = np.zeros((texts, scores.shape[1]))
-        np.maximum.at(pooled, owner, scores)
-        return pooled
+        return group_max(scores, np.arange(len(owner)), np.bincount(owner, minlength=texts))
+
+    def sentences_of(self, texts: Bools) -> Iterable[Sentence]:
+        """Return the parsed sentences of some of the texts, where there are any."""
+        return ()
 
     def vocabulary(self) -> Vocabulary | None:
         """Return the common words, where single words can name a theme."""

@@ -11,6 +11,7 @@ from polytheme.clustering.points import SUBJECT_SPACE, Points
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import Analysis
 from polytheme.language.keywords import content_words
+from polytheme.language.parsed import Sentence
 from polytheme.language.remarks import NEUTRAL
 from polytheme.language.vocabulary import Use, Vocabulary, find_uses
 from polytheme.segments.base import Segments
@@ -55,6 +56,10 @@ class Statements(Segments):
 
     def is_short(self, tokens: int) -> Bools:
         return self.analysis.text_tokens <= tokens
+
+    def sentences_of(self, texts: Bools) -> Iterable[Sentence]:
+        numbers = self.analysis.sentence[texts[self.owner]]
+        return map(self.analysis.sentences.__getitem__, numbers.tolist())
 
     def vocabulary(self) -> Vocabulary | None:
         return Vocabulary(self.analysis, self.encoder) if self.encoder.english else None
