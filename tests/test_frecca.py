@@ -8,6 +8,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import polytheme as pt
 from polytheme.clustering import frecca as module
+from polytheme.clustering.pagerank import choose_solver
 from polytheme.estimators import FRECCA, ThemeClustering
 
 
@@ -32,10 +33,11 @@ def literal_rounds(s, p, rounds, d=0.85):
 
 
 @settings(max_examples=25)
-@given(st.integers(0, 2**32), st.booleans())
-def test_rounds_match_a_literal_loop(seed, sparse):
+@given(st.integers(0, 2**32), st.booleans(), st.booleans())
+def test_rounds_match_a_literal_loop(seed, sparse, symmetric):
     rng = np.random.default_rng(seed)
     s = rng.random((15, 15)) * (rng.random((15, 15)) < 0.6) * (1 - np.eye(15))
+    s = s + s.T if symmetric else s
     s[3] = s[:, 3] = 0
     first = rng.dirichlet([1, 1, 1], (2, 15))
     runs = module.run_starts(csr_array(s) if sparse else s, first, 0.85, 5, 1e-9)
@@ -73,6 +75,21 @@ def test_duplicate_clusters_merge():
 def test_running_out_of_rounds_is_reported():
     result = pt.frecca(planted()[0], 4, max_rounds=3)
     assert (result.rounds, result.converged) == (3, False)
+
+
+def test_starts_that_go_in_circles_are_stopped_but_not_called_converged(answers, monkeypatch):
+    similarity = pt.compare_all(answers[:200])
+    result = pt.frecca(similarity, 15, damping=0.95, starts=1)
+    assert result.rounds < 250 and not result.converged and not result.collapsed
+    monkeypatch.setattr(module, "_PATIENCE", 500)
+    assert not pt.frecca(similarity, 15, damping=0.95, starts=1).converged
+
+
+def test_a_cluster_without_members_passes_nothing_on():
+    similarity, _ = planted()
+    p = np.column_stack([np.ones(80), np.zeros(80), np.full(80, 1e-250)])
+    ranks = choose_solver(similarity)(similarity, p, np.ones_like(p), 0.85, np.full(3, 1e-9))
+    assert np.allclose(ranks[:, 1], 0.15) and np.allclose(ranks[:, 2], ranks[:, 0])
 
 
 def test_one_cluster_swallowing_the_rest_is_a_collapse():

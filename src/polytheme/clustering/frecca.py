@@ -8,13 +8,17 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, issparse
 
 from polytheme.arrays import Floats, Ints
+from polytheme.clustering.pagerank import choose_solver
 from polytheme.errors import CollapseWarning, InputError, check_count
 
 MOST_CELLS = 100_000_000  # stored similarities: 10,000 items if dense
 MOST_MEMBERSHIPS = 20_000_000  # items x clusters x starts
 # At the published 0.85, one cluster swallows the others on most sets of sentences.
 SENTENCE_DAMPING = 0.95
-_RANK_STEPS = 2000
+# The steps are no true EM, so nothing makes the likelihood rise. On sentences, clusters keep dying
+# and growing back, and the memberships seldom settle. It takes this many rounds to tell.
+_PATIENCE = 50
+_GAIN = 0.02  # the least rise in log likelihood, or in the largest prior, that is progress
 # Two clusters are one when their memberships correlate this well.
 _DUPLICATE = 0.99
 # Memberships are flat when none differs this much from its cluster's mean.
@@ -137,45 +141,69 @@ def _links(similarity: Any, prune: float) -> Any:
     return links
 
 
+class _Start:
+    """One run of EM."""
+
+    def __init__(self, memberships: Floats) -> None:
+        self._wanted = wanted = memberships.shape[1]
+        self.memberships, self._priors = memberships, np.full(wanted, 1 / wanted)
+        self._ranks = self._earlier_ranks = np.ones_like(memberships)
+        self.move = self._smallest_move = 1.0
+        self._highest = np.full(2, -np.inf)  # of the log likelihood, and of the largest prior
+        self._since_progress: list[float] = []  # each round's log likelihood
+
+    def guess(self, damping: float) -> Floats:
+        """Ranks drift steadily, so the last two rounds predict the next."""
+        if self._earlier_ranks.shape != self._ranks.shape:
+            return self._ranks
+        return np.maximum(2 * self._ranks - self._earlier_ranks, 1 - damping)
+
+    def update(self, ranks: Floats, number: int, last: bool, tolerance: float) -> Frecca | None:
+        """Finish a round, given its PageRank. Return the result if the start has ended."""
+        joint = self._priors * ranks
+        total = joint.sum(axis=1, keepdims=True)
+        after = joint / total
+        self.move = float(np.abs(after - self.memberships).max())
+        p, ranks = _merge_duplicates(after, ranks)
+        self.memberships, self._priors = p, p.mean(axis=0)
+        self._earlier_ranks, self._ranks = self._ranks, ranks
+        settled, likelihood = self.move <= tolerance and p is after, float(np.log(total).sum())
+        if not (settled or last or self._goes_in_circles(likelihood)):
+            return None
+        flat = self._wanted > 1 and _collapsed(p)
+        return Frecca(p, ranks, self._priors, likelihood, number, settled, flat)
+
+    def _goes_in_circles(self, likelihood: float) -> bool:
+        """Note a round. A start that makes progress, even towards a collapse, is not stopped."""
+        levels = np.array([likelihood, self._priors.max()])
+        if (levels > self._highest + _GAIN).any():
+            self._highest, self._since_progress = np.maximum(self._highest, levels), []
+        if self.move < self._smallest_move / 2:
+            self._smallest_move, self._since_progress = self.move, []
+        self._since_progress.append(likelihood)
+        # A steady fall is no circle: it is a slow approach to a fixed point.
+        steps = np.diff(self._since_progress)
+        return len(steps) >= _PATIENCE and bool(abs(steps.sum()) < np.abs(steps).sum() / 2)
+
+
 def run_starts(
     links: Any, first: Floats, damping: float, max_rounds: int, tolerance: float
 ) -> list[Frecca]:
     """Run EM from starts x items x clusters memberships. All columns share each product."""
-    wanted = first.shape[2]
-    running = [(p, np.full(wanted, 1 / wanted), np.ones_like(p)) for p in first]
-    done = []
-    previous, moves = np.empty(0), [1.0] * len(first)
-    for round_number in range(1, max_rounds + 1):
-        memberships, ranks = (np.hstack([state[n] for state in running]) for n in (0, 2))
-        # Ranks drift steadily, so the last two rounds predict this one.
-        guess = (
-            np.maximum(2 * ranks - previous, 1 - damping)
-            if previous.shape == ranks.shape
-            else ranks
-        )
+    solve, running, done = choose_solver(links), [*map(_Start, first)], []
+    for number in range(1, max_rounds + 1):
+        widths = [start.memberships.shape[1] for start in running]
+        memberships = np.hstack([start.memberships for start in running])
+        guess = np.hstack([start.guess(damping) for start in running])
         # PageRank need not be exact while the memberships still move a lot.
-        precision = np.clip(np.array(moves) / 20, tolerance / 10, tolerance * 10)
-        widths = [len(priors) for _, priors, _ in running]
-        previous = ranks
-        ranks = _pagerank(links, memberships, guess, damping, np.repeat(precision, widths))
-        states = zip(running, np.hsplit(ranks, np.cumsum(widths)[:-1]), strict=True)
-        running, moves = [], []
-        for (before, priors, _), rank in states:
-            joint = priors * rank
-            total = joint.sum(axis=1, keepdims=True)
-            after = joint / total
-            move = float(np.abs(after - before).max())
-            merged, rank = _merge_duplicates(after, rank)
-            settled = move <= tolerance and merged is after
-            priors = merged.mean(axis=0)
-            if settled or round_number == max_rounds:
-                flat = wanted > 1 and _collapsed(merged)
-                likelihood = float(np.log(total).sum())
-                done.append(Frecca(merged, rank, priors, likelihood, round_number, settled, flat))
-            else:
-                running.append((merged, priors, rank))
-                moves.append(move)
-        if not running:
+        precision = np.clip([start.move / 20 for start in running], tolerance / 10, tolerance * 10)
+        ranks = solve(links, memberships, guess, damping, np.repeat(precision, widths))
+        results = {
+            start: start.update(own, number, number == max_rounds, tolerance)
+            for start, own in zip(running, np.hsplit(ranks, np.cumsum(widths)[:-1]), strict=True)
+        }
+        done += filter(None, results.values())
+        if not (running := [start for start, result in results.items() if result is None]):
             break
     return done
 
@@ -183,27 +211,6 @@ def run_starts(
 def _collapsed(p: Floats) -> bool:
     """Whether all items have about the same memberships, or one cluster has swallowed them."""
     return bool(np.abs(p - p.mean(axis=0)).max() < _FLAT or np.ptp(p.argmax(axis=1)) == 0)
-
-
-def _pagerank(links: Any, p: Floats, ranks: Floats, damping: float, precision: Floats) -> Floats:
-    """Solve PR = (1 - d) + d P ∘ (Sᵀ (PR / S P)), starting from a guess."""
-    reach = links @ p
-    # An item with no edges passes nothing on.
-    share = np.divide(1, reach, out=np.zeros_like(reach), where=reach > 0)
-    last = None
-    for _ in range(_RANK_STEPS):
-        stepped: Floats = 1 - damping + damping * p * (links.T @ (ranks * share))
-        change = stepped - ranks
-        if (np.abs(change) <= precision).all():
-            break
-        ranks = stepped
-        if last is not None:
-            # Anderson acceleration: mix the last two steps so that their changes cancel most.
-            turn = change - last[1]
-            mix = (turn * change).sum(axis=0) / ((turn * turn).sum(axis=0) + 1e-300)
-            ranks = np.maximum(stepped - mix * (stepped - last[0]), 1 - damping)
-        last = stepped, change
-    return stepped
 
 
 def _merge_duplicates(p: Floats, ranks: Floats) -> tuple[Floats, Floats]:
