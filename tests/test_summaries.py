@@ -8,7 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polytheme as pt
+from polytheme.language.analysis import analyse
 from polytheme.language.whole_sentences import whole_sentences
+from polytheme.selection.repeats import letters, said_once
+from polytheme.summaries import relevance, summarize
 
 STORY = (
     "The city council closed the harbour bridge on Monday after engineers found deep cracks. "
@@ -68,6 +71,82 @@ def test_four_sentences_are_all_kept_but_a_repeat_is_not():
     assert pt.summarize(" ".join(UNRELATED[:4])).text == " ".join(UNRELATED[:4])
     rewordings = ["The staff were very friendly.", "The staff was very friendly!", UNRELATED[0]]
     assert len(pt.summarize(rewordings).sentences) == 2
+
+
+@pytest.mark.parametrize("method", ["auto", "frecca"])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a b c. . . a b c. . . a b c.", "a b c."),
+        ("Too slow, too slow, TOO SLOW!", "Too slow"),
+        ("bad service bad service bad service", "bad service"),
+        ("Help help help me reset my password.", "help me reset my password."),
+        ("the soup was cold; the soup was cold", "the soup was cold"),
+        ("So so, like Bora Bora.", "So so, like Bora Bora."),
+        ("It is what it is.", "It is what it is."),
+        ("The U. S. team met the U. S. president.", "The U. S. team met the U. S. president."),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::polytheme.CollapseWarning")
+def test_a_sentence_that_repeats_itself_is_said_once(text, expected, method):
+    summary = pt.summarize(text, method=method)
+    assert summary.text.rstrip(";") == expected
+    assert_cited(summary.sentences, [text])
+
+
+def test_what_stands_between_repeats_is_kept():
+    text = pt.summarize("the soup was cold... the waiter was rude... the soup was cold...").text
+    assert text == "the soup was cold. the waiter was rude."
+
+
+@pytest.mark.parametrize("method", ["auto", "frecca"])
+@pytest.mark.filterwarnings("ignore::polytheme.CollapseWarning")
+def test_punctuation_spacing_and_case_do_not_make_a_new_sentence(method):
+    copies = ["The lift is broken.", "T-H-E L-I-F-T I-S B-R-O-K-E-N", "Theliftisbroken!!!"]
+    assert len(pt.summarize(copies, method=method, language="english").sentences) == 1
+
+
+@given(st.text("ab1好 .,;!…", max_size=30))
+def test_the_parts_of_a_sentence_are_in_order_and_lose_no_word(text):
+    parts = said_once(text, 0, len(text))
+    edges = [edge for part in parts for edge in part]
+    assert edges == sorted(edges) and 0 <= edges[0] <= edges[-1] <= len(text)
+    assert {c for a, b in parts for c in letters(text[a:b])} == set(letters(text))
+
+
+def test_a_theme_summary_does_not_repeat_itself(hotel):
+    result = hotel.model.assign(["the wifi is slow. . . the wifi is slow. . . the wifi is slow."])
+    assert "the wifi is slow." in result.summaries(40).values()
+
+
+@pytest.fixture(scope="module")
+def large():
+    """Many sentences of a few patterns, and one that has no word of the query that finds it."""
+    texts = [f"In week {n}: {text}" for n, text in enumerate(complaints(100)[0] * 15)]
+    return [*texts, "A physician came to treat my fever."]
+
+
+def test_a_large_collection_is_searched_without_reading_all_of_it(large, monkeypatch):
+    whole = pt.mine("doctor", large)
+    read = []
+    monkeypatch.setattr(relevance, "READ_WHOLE", 1000)
+    monkeypatch.setattr(
+        relevance, "analyse", lambda texts, *rest: read.extend(texts) or analyse(texts, *rest)
+    )
+    assert pt.mine("doctor", large) == whole and whole.documents[0][0] == len(large) - 1
+    assert len(read) < len(large) / 2
+
+
+def test_a_large_collection_is_summarised_from_a_sample_and_a_shortlist(
+    large, monkeypatch, encoded
+):
+    monkeypatch.setattr(summarize, "READ_WHOLE", 1000)
+    point = "The airport shuttle never came"
+    texts = large + [f"{point} {when}." for when in map("on day {}".format, range(300))]
+    summary = pt.summarize(texts, 40)
+    assert sum(encoded) < len(texts) / 2 and summary.text.count(point) == 1
+    assert pt.summarize(texts[::-1], 40).text == summary.text
+    assert_cited(summary.sentences, texts)
 
 
 def test_where_no_sentence_fits_it_takes_a_statement():

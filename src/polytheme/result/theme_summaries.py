@@ -19,6 +19,7 @@ from polytheme.privacy.mask import mask
 from polytheme.progress import silent
 from polytheme.reading.values import Rows
 from polytheme.selection.cover import Pool, cover, join, make_budget
+from polytheme.selection.repeats import said_once
 from polytheme.selection.shorten import best_statement
 
 SUMMARY_WORDS = 40
@@ -71,5 +72,7 @@ def _sentence_at(words: OwnWords, start: int) -> str:
     text, place = words.text, words.in_text(start)
     offset = max(place - _AROUND, 0)
     near = mask(clean(text))[offset : place + _AROUND]
-    first, last = next((s for s in whole_sentences(near) if s[1] > place - offset), (0, 0))
+    whole = next((s for s in whole_sentences(near) if s[1] > place - offset), (0, 0))
+    parts = said_once(near, *whole)
+    first, last = next((s for s in parts if s[1] > place - offset), parts[-1])
     return " ".join(near[first:last].split()).strip("/\\| ")

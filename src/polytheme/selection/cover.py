@@ -1,32 +1,26 @@
 """Greedy cover of concepts and themes, within a budget."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from polytheme.arrays import Bools, Floats, unit
 from polytheme.errors import check_count
 from polytheme.language.analysis import Analysis
-from polytheme.language.keywords import stem
-from polytheme.language.words import CJK, LETTER
+from polytheme.language.words import CJK
 from polytheme.selection.balance import tone_counts, turns
+from polytheme.selection.phrasing import Phrasing
+from polytheme.selection.repeats import letters
 from polytheme.selection.standing import standing
 
 _IDEOGRAPH = re.compile(f"[{CJK}]")
-_WORD = re.compile(rf"{LETTER}+|[{CJK}]")
 _ENDS = re.compile(r"[.!?…。！？؟]\W*$")
-# Shared wording is the best sign of a shared point, so word pairs are worth more than single
-# keywords. A pair's worth depends on whether it holds 0, 1 or 2 keywords.
-_WORD_WORTH, _PAIR_WORTH = 0.1, (0.5, 1.5, 1.0)
-# A concept's weight is the number of sources that have it minus this, so a concept from a single
-# source counts for little.
-_ALONE = 0.8
-_MOST_FOR_STOP_WORDS = 8
-_WORTH_WHEN_SAID = 0.3
 _THEME_SHARE = 0.35
 REPEAT = 0.82  # a sentence with at least this cosine to a chosen one repeats it
 # This lower cosine is enough if half of the sentence's keywords are already in the summary.
@@ -40,7 +34,8 @@ class Budget(NamedTuple):
     sentences: float
 
 
-class Pool(NamedTuple):
+@dataclass(frozen=True)
+class Pool:
     """Distinct sentences to choose from."""
 
     analysis: Analysis  # with one sentence for each text
@@ -53,6 +48,15 @@ class Pool(NamedTuple):
     def centre(self) -> Floats:
         """The direction of all the sentences, with copies counted."""
         return unit((self.analysis.text_vectors * self.voices.sum(axis=0)[:, None]).sum(axis=0))
+
+    @cached_property
+    def _letters(self) -> NDArray[np.object_]:
+        return np.array([*map(letters, self.analysis.texts)], object)
+
+    def likeness(self, row: int) -> Floats:
+        """Return each sentence's cosine to one, or 1 if it has the very same letters."""
+        vectors = self.analysis.text_vectors
+        return np.where(self._letters == self._letters[row], 1, vectors @ vectors[row])
 
 
 def make_budget(words: int | None, sentences: int | None = None) -> Budget:
@@ -73,20 +77,21 @@ def join(sentences: Sequence[str]) -> str:
     return "".join(text + (" " if _ENDS.search(text[-8:]) else "\n") for text in sentences).rstrip()
 
 
-def cover(pool: Pool, budget: Budget) -> list[int]:
-    """Return the rows of the sentences to take, best first. None repeats another."""
-    lengths = np.array([count_words(text) for text in pool.analysis.texts], np.int64)
-    vectors, concepts = pool.analysis.text_vectors, _concepts(pool.analysis.texts)
-    weights = (pool.voices @ concepts).sign().sum(axis=0) - _ALONE
-    # In a long text "of the" is everywhere, and must not outweigh what the text is about.
-    empty = concepts.max(axis=0).toarray().ravel() == _PAIR_WORTH[0] if concepts.nnz else []
-    weights[empty] = np.minimum(weights[empty], _MOST_FOR_STOP_WORDS)
+def cover(pool: Pool, budget: Budget, phrasing: Phrasing | None = None) -> list[int]:
+    """Return the rows of the sentences to take, best first. None repeats another.
+
+    `phrasing` is for a pool that is only a part of the sentences to summarise.
+    """
+    texts, vectors = pool.analysis.texts, pool.analysis.text_vectors
+    lengths = np.array([count_words(text) for text in texts], np.int64)
+    phrasing = phrasing or Phrasing.of(texts, pool.voices)
     centrality = np.maximum(vectors @ pool.centre, 0.05)
     merit = centrality * standing(pool.analysis) * pool.favour / (lengths + 1)
     cells, sizes = pool.themes.tocoo(), pool.voices.sum(axis=0) @ pool.themes
-    words = concepts == _WORD_WORTH
+    words = phrasing.keywords
     halves = words.sum(axis=1) / 2
-    given, said, nearest = np.zeros(len(sizes)), np.zeros(len(weights)), np.zeros(len(lengths))
+    given, said = np.zeros(len(sizes)), np.zeros(words.shape[1])
+    nearest = np.zeros(len(lengths))
     open_rows, left = np.asarray(vectors.any(axis=1)), budget.words
     # Very short sentences are ruled out after the first choice. They would be picked only because
     # they fit the last few words of the budget.
@@ -103,14 +108,14 @@ def cover(pool: Pool, budget: Budget) -> list[int]:
         # and falls with each sentence that it has already been given.
         claims, claim = sizes / (1 + 2 * given), np.zeros(len(lengths))
         np.maximum.at(claim, cells.row, cells.data * claims[cells.col] / claims.max(initial=1e-9))
-        gains = (concepts @ weights + 1e-6) * merit * (1 - _THEME_SHARE * (1 - claim))
+        gains = phrasing.gains * merit * (1 - _THEME_SHARE * (1 - claim))
         best = int(np.where(_in_turn(open_rows, pool.tones, chosen, sides), gains, -1).argmax())
         chosen.append(best)
         left -= int(lengths[best])
-        weights[concepts[[best]].indices] *= _WORTH_WHEN_SAID
+        phrasing = phrasing.after(best)
         given[cells.col[cells.row == best]] += 1
         said[words[[best]].indices] = 1
-        nearest = np.maximum(nearest, vectors @ vectors[best])
+        nearest = np.maximum(nearest, pool.likeness(best))
         reworded = (nearest >= _REWORDING) & (words @ said >= halves)
         open_rows &= (nearest < REPEAT) & ~reworded & ~scraps
     return chosen
@@ -124,21 +129,3 @@ def _in_turn(open_rows: Bools, tones: Floats, chosen: list[int], sides: list[int
     of_side = tones.argmax(axis=1) == next(side for side in due if side != due[0])
     behind = of_side[chosen].sum() < len(due) - due.count(due[0])
     return open_rows & of_side if behind and (open_rows & of_side).any() else open_rows
-
-
-def _concepts(texts: Sequence[str]) -> csr_array:
-    """Return sentences x concepts, with each one's worth."""
-    columns: dict[str, int] = {}
-    rows = [
-        {columns.setdefault(concept, len(columns)): worth for concept, worth in _concepts_of(text)}
-        for text in texts
-    ]
-    cells = np.array([column for row in rows for column in row], np.int64)
-    worths = np.array([worth for row in rows for worth in row.values()])
-    return csr_array((worths, cells, np.cumsum([0, *map(len, rows)])), (len(rows), len(columns)))
-
-
-def _concepts_of(text: str) -> Iterator[tuple[str, float]]:
-    words = [(stem(word) or word, bool(stem(word))) for word in _WORD.findall(text.lower())]
-    yield from ((word, _WORD_WORTH) for word, key in words if key)
-    yield from ((f"{a} {b}", _PAIR_WORTH[x + y]) for (a, x), (b, y) in pairwise(words))

@@ -1,6 +1,7 @@
 """How well a sentence reads when it is taken out of its text."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -43,9 +44,15 @@ def standing(analysis: Analysis) -> Floats:
     verbs = [not _VERBS.isdisjoint(s.tree[:, 0].tolist()) for s in analysis.sentences]
     pairs = zip(analysis.owner.tolist(), analysis.sentence.tolist(), strict=True)
     with_verb = {owner for owner, sentence in pairs if verbs[sentence]}
+    factors = [1.0 if row in with_verb else 0.7 for row in range(len(analysis.texts))]
+    return np.array(factors) * written_standing(analysis.texts)
+
+
+def written_standing(texts: Sequence[str]) -> Floats:
+    """Rate them by the signs that show without a parse."""
     ratings = []
-    for row, text in enumerate(analysis.texts):
-        rating = 1.0 if row in with_verb else 0.7
+    for text in texts:
+        rating = 1.0
         for sign, kept in _SIGNS:
             rating *= kept if sign.search(text) else 1
         unclosed = text.count('"') % 2 or any(

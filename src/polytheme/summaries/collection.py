@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from polytheme.arrays import Ints
+from polytheme.arrays import Bools, Ints
 from polytheme.cleaning.boilerplate import Cleaner, fit_cleaner
 from polytheme.cleaning.cuts import OwnWords
 from polytheme.encoding.encoder import Encoder, EncoderChoice
@@ -22,10 +22,13 @@ from polytheme.model.coding import Coding
 from polytheme.model.theme import Theme
 from polytheme.reading.values import read_rows
 from polytheme.segments.statements import Statements
+from polytheme.selection.repeats import said_once
 from polytheme.settings import Settings
 from polytheme.summaries.results import Citation
 
-_MOST_SENTENCES = 8000
+# Encoding and parsing take nearly all the time, so a collection is read whole only up to this many
+# characters. That is about 1,200 sentences of news, or 2,000 of reviews.
+READ_WHOLE = 150_000
 # Among this few sentences, one is enough for a theme.
 FEW = 60
 _SEPARATORS = "/\\|• "
@@ -54,10 +57,13 @@ class Collection:
         used, table[:, 0] = np.unique(table[:, 0], return_inverse=True)
         return Collection(self.documents, [self.texts[n] for n in used.tolist()], table)
 
-    def sampled(self, most: int | None = None) -> Collection:
-        """Keep as many sentences as are worth reading."""
-        chosen = mark_sample(self.texts, self.copies, 0, most or _MOST_SENTENCES)
-        return self.only(np.flatnonzero(chosen[self.places[:, 0]]))
+    def having(self, marked: Bools) -> Collection:
+        """Keep some sentences, in all their places."""
+        return self.only(np.flatnonzero(marked[self.places[:, 0]]))
+
+    def sample(self, most: int, characters: int) -> Bools:
+        """Mark some sentences, whatever their order, up to a number and a length."""
+        return mark_sample(self.texts, self.copies, 0, most, characters)
 
     def cite(self, text: int, themes: Iterable[int] = (), part: slice = slice(None)) -> Citation:
         """Return the first place of a sentence, or of a part of it."""
@@ -93,7 +99,8 @@ def collect(
 
 
 def _sentences(text: str) -> list[tuple[int, int]]:
-    spans = ((a, a + len(text[a:b].rstrip(_SEPARATORS))) for a, b in whole_sentences(text))
+    parts = (part for span in whole_sentences(text) for part in said_once(text, *span))
+    spans = ((a, a + len(text[a:b].rstrip(_SEPARATORS))) for a, b in parts)
     return [(start, end) for start, end in spans if not is_non_answer(text[start:end])]
 
 

@@ -3,23 +3,24 @@
 import re
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from polytheme.arrays import Bools, Floats, Ints
-from polytheme.concepts.formulas import rarity
+from polytheme.arrays import BLOCK, Bools, Floats, Ints
 from polytheme.encoding.encoder import Encoder
 from polytheme.errors import InputError
-from polytheme.language.analysis import analyse, batches
-from polytheme.language.keywords import keywords
+from polytheme.language.analysis import Analysis, analyse, batches
 from polytheme.language.remarks import NEGATIVE, POSITIVE
 from polytheme.language.sentences import clean
 from polytheme.progress import Progress, silent
-from polytheme.summaries.collection import Collection
+from polytheme.summaries.collection import READ_WHOLE, Collection
+from polytheme.summaries.word_table import WordTable
 
 _CONCEPT_WORTH = 0.15  # added to the cosine of a sentence that has all the query's concepts
 _CHANCE, _SHORT_DOCUMENT = 0.02, 10
 # A match needs a relevance of at least 0.32, and at least 53% of the best match's relevance.
 _LEAST, _OF_THE_BEST = 0.32, 0.53
+# A large collection is read in rounds of a sixteenth, likeliest sentences first, until a round adds
+# no more than this share to the matches.
+_ROUNDS, _SMALLEST_ROUND, _DRY = 16, 256, 0.02
 _TONE_WORDS = {
     NEGATIVE: "complaints|^complaint|criticisms?|negatives|dislikes|^problems|^cons"
     "|(?:negative|bad) (?:feedback|comments|reviews|points)|^negative",
@@ -37,22 +38,48 @@ def check_query(query: object) -> None:
 def sentence_relevance(
     collection: Collection, query: str, encoder: Encoder, progress: Progress
 ) -> Floats:
-    """Rate each sentence, up to 1. One statement that bears on the query is enough."""
+    """Rate each sentence, up to 1. Those that were not worth reading get 0."""
     tone, query = _asked_tone(query) if encoder.english else (None, query)
     texts, vector = collection.texts, encoder.encode([clean(query)])[0]
-    cosines = np.zeros(len(texts))
-    for batch in batches(texts):
-        progress("Searching", batch.start, len(texts))
-        analysis = analyse(texts[batch], encoder, silent)
-        of_statements = analysis.vectors @ vector
-        if tone is None:
-            cosines[batch] = analysis.text_vectors @ vector
-        else:
-            sure = analysis.tones[:, tone]
-            of_statements = np.where(sure > 0.5, of_statements if query else sure, 0)
-        np.maximum.at(cosines[batch], analysis.owner, of_statements)
-    concepts = _shared_concepts(texts, query) * (tone is None or cosines > 0)
-    return np.minimum(cosines + _CONCEPT_WORTH * concepts, 1)
+    words = WordTable.of(texts)
+    concepts = words.shared_with(query)
+    if query and sum(map(len, texts)) > READ_WHOLE:
+        order = np.argsort(-words.promise(query, encoder) - concepts, kind="stable")
+        size = int(np.clip(len(texts) / _ROUNDS, _SMALLEST_ROUND, BLOCK))
+        rounds = np.split(order, range(size, len(texts), size))
+    else:
+        rounds = [np.arange(len(texts))]
+    relevance, on_subject = np.zeros((2, len(texts)))
+    for number, rows in enumerate(rounds):
+        for batch in batches([texts[row] for row in rows.tolist()]):
+            progress("Searching", number * len(rounds[0]) + batch.start, len(texts))
+            some = rows[batch]
+            analysis = analyse([texts[row] for row in some.tolist()], encoder, silent)
+            bonus = _CONCEPT_WORTH * concepts[some]
+            relevance[some] = on_subject[some] = _cosines(analysis, vector) + bonus
+            if tone is not None:
+                cosines = _toned(analysis, vector if query else None, tone)
+                relevance[some] = cosines + bonus * (cosines > 0)
+        # Much praise can come before the first complaint, so only the subject says when to stop.
+        found = on_subject >= _least(relevance)
+        if number and found[rows].sum() <= _DRY * found.sum():
+            break
+    return np.minimum(relevance, 1)
+
+
+def _cosines(analysis: Analysis, query: Floats) -> Floats:
+    """One statement that bears on the query is enough."""
+    cosines = analysis.text_vectors @ query
+    np.maximum.at(cosines, analysis.owner, analysis.vectors @ query)
+    return cosines
+
+
+def _toned(analysis: Analysis, query: Floats | None, tone: int) -> Floats:
+    """Count only the statements of a tone. Without a subject, the surest are the best."""
+    sure, cosines = analysis.tones[:, tone], np.zeros(len(analysis.texts))
+    of_statements = sure if query is None else analysis.vectors @ query
+    np.maximum.at(cosines, analysis.owner, np.where(sure > 0.5, of_statements, 0))
+    return cosines
 
 
 def _asked_tone(query: str) -> tuple[int | None, str]:
@@ -69,23 +96,13 @@ def _asked_tone(query: str) -> tuple[int | None, str]:
     return None, query
 
 
-def _shared_concepts(texts: list[str], query: str) -> Floats:
-    """Return the share of the query's concepts that each text has, rare ones counting more."""
-    wanted = {word: n for n, word in enumerate(dict.fromkeys(keywords(query)))}
-    cells = [
-        (row, wanted[w])
-        for row, text in enumerate(texts)
-        for w in {*keywords(text)} & wanted.keys()
-    ]
-    rows, columns = np.array(cells, np.int64).reshape(-1, 2).T
-    idf = rarity(np.bincount(columns, minlength=len(wanted)), len(texts))
-    holds = csr_array((np.ones(len(rows)), (rows, columns)), (len(texts), len(wanted)))
-    return np.asarray(holds @ idf / max(idf.sum(), 1))
-
-
 def bearing(relevance: Floats) -> Bools:
     """Mark the matches."""
-    return relevance >= max(_LEAST, _OF_THE_BEST * float(relevance.max(initial=0)))
+    return relevance >= _least(relevance)
+
+
+def _least(relevance: Floats) -> float:
+    return max(_LEAST, _OF_THE_BEST * min(float(relevance.max(initial=0)), 1))
 
 
 def document_relevance(collection: Collection, relevance: Floats) -> tuple[Ints, Floats]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from polytheme.arrays import Floats
+from polytheme.arrays import Bools, Floats
 from polytheme.choices import SUMMARY_METHODS
 from polytheme.clustering.frecca import SENTENCE_DAMPING, frecca
 from polytheme.encoding.encoder import Encoder, EncoderChoice
@@ -15,16 +15,21 @@ from polytheme.language.english import needs_english
 from polytheme.progress import Progress, silent
 from polytheme.segments.statements import Statements
 from polytheme.selection.cover import REPEAT, Budget, Pool, count_words, cover, make_budget
+from polytheme.selection.phrasing import Phrasing
 from polytheme.selection.shorten import best_statement
+from polytheme.selection.shortlist import shortlist
 from polytheme.settings import Settings
 from polytheme.similarity.aspects import Measure, read_bags
-from polytheme.summaries.collection import Collection, collect, find_sentence_themes
+from polytheme.summaries.collection import READ_WHOLE, Collection, collect, find_sentence_themes
 from polytheme.summaries.relevance import bearing, check_query, sentence_relevance
 from polytheme.summaries.results import Citation, Summary
 
 _DEFAULT_WORDS = 100
 # The bonus for an opening sentence is this times the logarithm of its document's sentence count.
 _LEAD = 2
+# The words of this many sentences are weighed. Of those, a shortlist and a sample are read.
+_WEIGHED, _WEIGHED_CHARACTERS, _SHORTLIST = 8000, 3_000_000, 250
+_READ_PER_WORD = 60  # characters, so that a long summary has about ten times its length to draw on
 _FRECCA_SENTENCES, _FRECCA_CLUSTERS = 400, 30
 
 
@@ -57,20 +62,27 @@ def summarize(
         raise needs_english("FRECCA")
     if query is not None:
         relevance = sentence_relevance(collection, query, chosen, progress)
-        collection = collection.only(np.flatnonzero(bearing(relevance)[collection.places[:, 0]]))
+        collection = collection.having(bearing(relevance))
         relevance = relevance[bearing(relevance)]
         worth = dict(zip(collection.texts, np.square(relevance).tolist(), strict=True))
-    collection = collection.sampled(_FRECCA_SENTENCES if method == "frecca" else None)
+    most = _FRECCA_SENTENCES if method == "frecca" else _WEIGHED
+    collection = collection.having(collection.sample(most, _WEIGHED_CHARACTERS))
     if not collection.texts:
         return Summary((), (), ())
+    favour = _leads(collection) if query is None else np.array([*map(worth.get, collection.texts)])
+    phrasing = Phrasing.of(collection.texts, _voices(collection))
+    read = _worth_reading(collection, phrasing, favour, budget)
+    collection, favour = collection.having(read), favour[read]
+    phrasing = phrasing.only(np.flatnonzero(read))
     analysis = analyse(collection.texts, chosen, progress)
     statements, settings = Statements.of(analysis, chosen), Settings(least_blur=2)
     if statements.are_feedback(settings):
         statements = statements.in_subject_space()
     themes, coding = find_sentence_themes(collection, statements, None, settings)
-    favour = _leads(collection) if query is None else np.array([*map(worth.get, collection.texts)])
     pool = Pool(analysis, _voices(collection), coding.texts, favour, analysis.text_tones)
-    rows = _by_pagerank(pool, budget, chosen) if method == "frecca" else cover(pool, budget)
+    rows = (
+        _by_pagerank(pool, budget, chosen) if method == "frecca" else cover(pool, budget, phrasing)
+    )
 
     def cite(row: int, part: slice = slice(None)) -> Citation:
         ids = (themes[n].id for n in coding.texts[[row]].indices.tolist())
@@ -86,6 +98,17 @@ def summarize(
     shown = {id for citation in cited for id in citation.themes}
     covered, omitted = ([t for t in themes if (t.id in shown) == side] for side in (True, False))
     return Summary(tuple(cited), tuple(covered), tuple(omitted))
+
+
+def _worth_reading(
+    collection: Collection, phrasing: Phrasing, favour: Floats, budget: Budget
+) -> Bools:
+    """Mark the sentences to encode and parse: a sample that shows the themes, and a shortlist."""
+    words = min(budget.words, budget.sentences * np.mean([*map(count_words, collection.texts)]))
+    read = collection.sample(_WEIGHED, max(READ_WHOLE, int(_READ_PER_WORD * words)))
+    if not read.all():
+        read[shortlist(collection.texts, phrasing, favour, _SHORTLIST)] = True
+    return read
 
 
 def _voices(collection: Collection) -> csr_array:
@@ -118,9 +141,11 @@ def _by_pagerank(pool: Pool, budget: Budget, encoder: Encoder) -> list[int]:
     similarity = Measure(encoder.encode_words).overall(read_bags(texts, encoder))
     result = frecca(similarity, max(round(room), 1), damping=SENTENCE_DAMPING)
     rows: list[int] = []
+    fresh = np.asarray(vectors.any(axis=1))
     for cluster in np.argsort(-result.priors, kind="stable"):
         fits = lengths <= budget.words - lengths[rows].sum()
-        fits &= (vectors @ vectors[rows].T < REPEAT).all(axis=1) & vectors.any(axis=1)
+        fits &= fresh
         if fits.any():
             rows.append(int(np.where(fits, result.pagerank[:, cluster], -1).argmax()))
+            fresh &= pool.likeness(rows[-1]) < REPEAT
     return rows
