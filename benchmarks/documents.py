@@ -1,14 +1,10 @@
-"""The second paper's similarities and clusterers beside the default, and the index's speed.
+"""The second paper's similarities and clusterers beside the default.
 
 python benchmarks/documents.py DATA
 """
 
-import tempfile
-import time
 from dataclasses import replace
-from itertools import cycle, islice
-from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
 import numpy as np
 from sets import code_count, encoding_once, heading, labelled, parser, row
@@ -22,7 +18,6 @@ from polytheme.concepts.pairs import all_pairs
 from polytheme.settings import Settings
 
 SETS = ["docs_20ng", "docs_reuters"]
-TIMED = 30
 
 
 def scores(codes: list[list[str]], labels: list[tuple]) -> tuple[float, float, float]:
@@ -60,46 +55,12 @@ def clusterings(name: str, texts: list[str], codes: list[list[str]]) -> None:
         row(title, cell(tuple(map(mean, zip(*runs, strict=True)))), "", "", "")
 
 
-def index_speed(texts: list[str]) -> None:
-    """Time `add` and `search` as the index grows.
-
-    The stored documents repeat after about 4,000. The timed ones are new, and their time includes
-    parsing.
-    """
-    heading("stored documents", "add, median ms", "search, median ms", "file MB")
-    with tempfile.TemporaryDirectory() as folder, pt.ConceptIndex(Path(folder, "index")) as index:
-        fresh, stored = iter(texts[: 4 * TIMED]), cycle(texts[4 * TIMED :])
-        for size in (1_000, 10_000):
-            index.extend(islice(stored, size - len(index)), range(len(index), size))
-            times = {"add": [], "search": []}
-            for n in range(TIMED):
-                for name, ids in (("add", [f"{size} {n}"]), ("search", [])):
-                    # A cache of its own, so that nothing is remembered for this text.
-                    with encoding_once():
-                        start = time.perf_counter()
-                        getattr(index, name)(next(fresh), *ids)
-                        times[name].append(1000 * (time.perf_counter() - start))
-            row(
-                f"{size:,}",
-                *map(median, times.values()),
-                Path(folder, "index").stat().st_size / 1e6,
-                digits=0,
-            )
-
-
 def main() -> None:
     data = parser(__doc__).parse_args().data
     sets = {name: labelled(data, name) for name in SETS}
     with encoding_once():
         for name, (texts, codes) in sets.items():
             clusterings(name, texts, codes)
-        index_speed(
-            [
-                text
-                for pair in zip(*(dataset[0] for dataset in sets.values()), strict=True)
-                for text in pair
-            ]
-        )
 
 
 if __name__ == "__main__":

@@ -102,7 +102,7 @@ IDF = {
 
 @pytest.mark.parametrize("form", IDF)
 def test_the_index_and_all_pairs_follow_the_formulas(form):
-    documents, index = list(read_concepts(TEXTS)), pt.ConceptIndex(idf=form)
+    documents, index = list(read_concepts(TEXTS)), pt.ConceptIndex(similarity="concepts", idf=form)
     index.extend(TEXTS, range(len(TEXTS)))
     matrix = all_pairs(documents, "concepts")
     for i, j in combinations_with_replacement(range(len(TEXTS)), 2):

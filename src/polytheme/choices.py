@@ -15,6 +15,7 @@ METHODS = (
 )
 DOCUMENT_METHODS = ("auto", "ward", "complete", "single-pass", "knn")
 SIMILARITIES = ("concepts", "tf", "ctf", "tfidf")
+INDEX_SIMILARITIES = ("auto", "concepts")
 SUMMARY_METHODS = ("auto", "frecca")
 LANGUAGES = ("auto", "english", "other")
 MODEL_FILE, PROJECT_FILE = "themes.polytheme", "project.sqlite"

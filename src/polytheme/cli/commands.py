@@ -10,6 +10,7 @@ from polytheme import __version__
 from polytheme.choices import (
     ASPECTS,
     DOCUMENT_METHODS,
+    INDEX_SIMILARITIES,
     METHODS,
     SIMILARITIES,
     SUMMARY_METHODS,
@@ -172,6 +173,12 @@ def documents(**options: Any) -> None:
 @click.option("--add", is_flag=True, help="Also store the documents. This makes a new index.")
 @click.option("--id", metavar="COLUMN", help="The column of ids. Default: path and row.")
 @click.option("--top", metavar="N", type=click.IntRange(0), default=5, help="Matches to show.")
+@click.option(
+    "--similarity",
+    type=one_of(INDEX_SIMILARITIES),
+    default="auto",
+    help="What to rank by. concepts is the paper's.",
+)
 def similar(index: Path, **options: Any) -> None:
     """Show which stored documents each document resembles, and why.
 

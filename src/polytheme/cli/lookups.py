@@ -15,7 +15,9 @@ from polytheme.reading.inputs import read_input
 from polytheme.reading.table import cell_text
 
 
-def run_similar(path: Path, add: bool, id: str | None, top: int, **files: Any) -> None:
+def run_similar(
+    path: Path, add: bool, id: str | None, top: int, similarity: str, **files: Any
+) -> None:
     """Look documents up in an index, and store them."""
     from polytheme.concepts.index import ConceptIndex
 
@@ -27,17 +29,16 @@ def run_similar(path: Path, add: bool, id: str | None, top: int, **files: Any) -
             ids = [cell_text(cell) for cell in job.input.table.column(job.input.table.place(id))]
             if not all(map(str.strip, ids)):
                 raise InputError(f"A row has nothing in {id!r}. Give every document an id.")
-        with ConceptIndex(path) as index:
+        with ConceptIndex(path, similarity=similarity) as index:
             if add and id is None:
                 _check_replacing(ids, job.input.table.columns == ["file", "text"], index)
             if add and not top:
                 index.extend(texts, ids, progress=job.progress)
             else:
                 page = citations.match_json if job.as_json else citations.match_listing
-                for document_id, matches in zip(
-                    ids, index.match_each(texts, ids, add=add), strict=True
-                ):
-                    show(page(document_id, matches[:top]))
+                found = index.match_each(texts, ids, add=add, top=top)
+                for document_id, matches in zip(ids, found, strict=True):
+                    show(page(document_id, matches))
             job.progress.close()
             notice(f"{path} holds {plural(len(index), 'document')}")
 

@@ -61,7 +61,7 @@ def find_terms(sentence: Sentence, is_word: Callable[[str], bool]) -> Terms:
     """Return the terms of each of a sentence's structures."""
     tree = Tree(sentence, is_word)
     kept = [
-        tag not in _FUNCTION_TAGS and base not in STOP_WORDS and _is_telling(base)
+        tag not in _FUNCTION_TAGS and base not in STOP_WORDS and is_telling(base)
         for tag, base in zip(tree.tags, tree.lemmas, strict=True)
     ]
     structures = []
@@ -78,7 +78,7 @@ def find_terms(sentence: Sentence, is_word: Callable[[str], bool]) -> Terms:
     return structures
 
 
-def _is_telling(word: str) -> bool:
+def is_telling(word: str) -> bool:
     """Leave out single letters and small numbers, but not the 404 of an error."""
     if word.isdecimal():
         return len(word) > 2

@@ -1,37 +1,18 @@
-"""The inverted index of concepts, in SQLite."""
+"""What an index stores: its documents, their profiles, and the inverted index of their concepts."""
 
 import json
-import sqlite3
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from itertools import chain, pairwise
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from polytheme.arrays import Floats
 from polytheme.concepts.counting import Concepts, Counts, inner_phrases
 from polytheme.concepts.formulas import length, uses
-from polytheme.errors import IndexFileError
+from polytheme.concepts.index_file import IndexFile
+from polytheme.concepts.profiles import Profile
 
-FORMAT = 1
-_APPLICATION = int.from_bytes(b"Poly")
-_WAIT_SECONDS = 120
-# `id` has no column type, so that SQLite keeps a numeric id as a number. The `pairs` table indexes
-# phrases by their adjacent words, to find the longer phrases that contain a given one.
-_SCHEMA = f"""
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {FORMAT};
-CREATE TABLE documents (number INTEGER PRIMARY KEY, id UNIQUE NOT NULL);
-CREATE TABLE concepts (number INTEGER PRIMARY KEY, text TEXT UNIQUE NOT NULL, df INTEGER NOT NULL);
-CREATE TABLE postings (
-    concept INTEGER, document INTEGER, tf INTEGER, ctf REAL, span INTEGER, strength REAL,
-    PRIMARY KEY (concept, document)) WITHOUT ROWID;
-CREATE INDEX by_document ON postings (document);
-CREATE TABLE pairs (pair TEXT, concept INTEGER, PRIMARY KEY (pair, concept)) WITHOUT ROWID
-"""
 _LISTED = "(SELECT value FROM json_each(?))"
 
 type Id = str | int
@@ -45,62 +26,8 @@ class Stored(NamedTuple):
     df: int
 
 
-class Store:
-    """Every method but `close` must be called inside `transaction`."""
-
-    def __init__(self, path: Path | None) -> None:
-        self._name = path or "the index"
-        self._lock = threading.Lock()
-        with self._reporting():
-            self._db = sqlite3.connect(
-                path.absolute() if path else ":memory:",
-                timeout=_WAIT_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-            )
-            # Overwrite deleted rows, so that a removed document's words do not stay in the file.
-            self._db.execute("PRAGMA secure_delete = ON")
-            self._db.execute("PRAGMA cache_size = -64000")
-        with self.transaction():
-            new = self._is_new()
-        if new:
-            with self.transaction(write=True):
-                for statement in _SCHEMA.split(";") * self._is_new():
-                    self._db.execute(statement)
-
-    def _is_new(self) -> bool:
-        application, version = self._one("PRAGMA application_id"), self._one("PRAGMA user_version")
-        if application == _APPLICATION and version > FORMAT:
-            raise IndexFileError(
-                f"{self._name} has format {version}, and this release reads up to {FORMAT}. "
-                "Upgrade Polytheme."
-            )
-        if application != _APPLICATION and self._one("SELECT count(*) FROM sqlite_master"):
-            raise IndexFileError(f"{self._name} is another program's database. Name a new file.")
-        return bool(application != _APPLICATION)
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            raise IndexFileError(
-                f"Cannot use {self._name} as a concept index: {error}. Name an index or a new "
-                "file, in a folder that exists, has room and lets you write."
-            ) from error
-
-    @contextmanager
-    def transaction(self, write: bool = False) -> Iterator[None]:
-        """Do all of a block or, after an error or a crash, none of it."""
-        with self._lock, self._reporting(), self._db:
-            self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield
-
-    def close(self) -> None:
-        self._db.close()
-
-    def _one(self, query: str, *values: object) -> Any:
-        return (self._db.execute(query, values).fetchone() or [None])[0]
+class Store(IndexFile):
+    """The queries on an index's file. Each must be called inside `transaction`."""
 
     def size(self) -> int:
         return int(self._one("SELECT count(*) FROM documents"))
@@ -116,8 +43,39 @@ class Store:
         query = f"SELECT id FROM documents {where} ORDER BY number"
         return [id for (id,) in self._db.execute(query, [*map(json.dumps, values)])]
 
-    def insert(self, id: Id, concepts: Concepts) -> None:
-        document = self._db.execute("INSERT INTO documents (id) VALUES (?)", [id]).lastrowid
+    def numbers(self) -> list[int]:
+        return [number for (number,) in self._db.execute("SELECT number FROM documents")]
+
+    def insert(self, id: Id, profile: Profile) -> int:
+        """Store a document, and return its number. Its concepts or its text must follow."""
+        number = self._one("INSERT INTO documents (id) VALUES (?) RETURNING number", id)
+        self.put_profile(number, profile)
+        return int(number)
+
+    def put_profile(self, document: int, profile: Profile) -> None:
+        self._db.execute("INSERT INTO profiles VALUES (?, ?, ?, ?)", [document, *profile])
+
+    def profiles(self) -> list[tuple[Id, Profile]]:
+        rows = self._db.execute(
+            "SELECT id, words, counts, vector FROM profiles JOIN documents ON document = number"
+        )
+        return [(id, Profile(*packed)) for id, *packed in rows]
+
+    def put_text(self, document: int, text: str, english: bool) -> None:
+        """Keep a document's text, in case its concepts are asked for."""
+        self._db.execute("INSERT INTO unparsed VALUES (?, ?, ?)", [document, english, text])
+
+    def unparsed_count(self) -> int:
+        return int(self._one("SELECT count(*) FROM unparsed"))
+
+    def unparsed(self, english: bool, most: int) -> dict[int, str]:
+        """Return some of the texts that are kept, by their documents' numbers."""
+        query = "SELECT document, text FROM unparsed WHERE english = ? LIMIT ?"
+        return dict(self._db.execute(query, [english, most]))
+
+    def put_concepts(self, document: int, concepts: Concepts) -> None:
+        """Store a document's concepts, in place of its text."""
+        self._db.execute("DELETE FROM unparsed WHERE document = ?", [document])
         self._db.executemany(
             "INSERT INTO concepts (text, df) VALUES (?, 1) "
             "ON CONFLICT (text) DO UPDATE SET df = df + 1",
@@ -141,7 +99,8 @@ class Store:
         )
         self._db.execute(f"UPDATE concepts SET df = df - 1 WHERE number IN {_LISTED}", numbers)
         self._db.execute(f"DELETE FROM concepts WHERE df = 0 AND number IN {_LISTED}", numbers)
-        self._db.execute("DELETE FROM postings WHERE document = ?", [document])
+        for table in ("postings", "profiles", "unparsed"):
+            self._db.execute(f"DELETE FROM {table} WHERE document = ?", [document])
         self._db.execute("DELETE FROM documents WHERE number = ?", [document])
 
     def concepts(self, document: int) -> Concepts:

@@ -17,10 +17,14 @@ def content_words(text: str) -> list[str]:
     return sorted({*_LETTERS.findall(text.lower())} - STOP_WORDS)
 
 
+def plain_words(text: str) -> list[str]:
+    """Return the words of two characters or more, in order and in lower case."""
+    return [word or pair for word, pair in _WORD.findall(text.lower())]
+
+
 def keywords(text: str) -> list[str]:
     """Return the words that are not stop words or numbers, in order and without their endings."""
-    stems = (stem(word or pair) for word, pair in _WORD.findall(text.lower()))
-    return [word for word in stems if word]
+    return [word for word in map(stem, plain_words(text)) if word]
 
 
 @lru_cache(maxsize=2**17)
