@@ -82,6 +82,7 @@ def test_four_sentences_are_all_kept_but_a_repeat_is_not():
         ("bad service bad service bad service", "bad service"),
         ("Help help help me reset my password.", "help me reset my password."),
         ("the soup was cold; the soup was cold", "the soup was cold"),
+        ("awful... awful... awful...", "awful."),
         ("So so, like Bora Bora.", "So so, like Bora Bora."),
         ("It is what it is.", "It is what it is."),
         ("The U. S. team met the U. S. president.", "The U. S. team met the U. S. president."),
@@ -90,13 +91,15 @@ def test_four_sentences_are_all_kept_but_a_repeat_is_not():
 @pytest.mark.filterwarnings("ignore::polytheme.CollapseWarning")
 def test_a_sentence_that_repeats_itself_is_said_once(text, expected, method):
     summary = pt.summarize(text, method=method)
-    assert summary.text.rstrip(";") == expected
+    assert summary.text == expected
     assert_cited(summary.sentences, [text])
 
 
 def test_what_stands_between_repeats_is_kept():
     text = pt.summarize("the soup was cold... the waiter was rude... the soup was cold...").text
     assert text == "the soup was cold. the waiter was rude."
+    text = pt.summarize("the soup was cold, the waiter was rude, the soup was cold").text
+    assert text == "the soup was cold\nthe waiter was rude"
 
 
 @pytest.mark.parametrize("method", ["auto", "frecca"])

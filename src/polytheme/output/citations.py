@@ -73,7 +73,8 @@ def match_listing(id: str, matches: Sequence[Match]) -> str:
     lines = [printable(id) + ("" if matches else ": no document shares a concept with it")]
     for match in matches:
         reasons = (
-            f"{min(pair.concept, pair.matched, key=len)} {pair.share:.0%} (ctf {pair.ctf:.1f})"
+            f"{min(pair.concept, pair.matched, key=len)} {pair.share:.0%}"
+            + f" (ctf {pair.ctf:.1f})" * (round(pair.ctf, 1) > 1)
             for pair in match.concepts[:_CONCEPTS]
         )
         lines.append(f"  {match.score:8.2f}  {printable(str(match.id))}")

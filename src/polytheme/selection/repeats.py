@@ -1,17 +1,19 @@
 """Find text that says the same words again, whatever its punctuation, spacing or case."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from polytheme.language.sentences import Span
 from polytheme.language.words import CJK, LETTER
 
 WORD = re.compile(rf"{LETTER}+|[{CJK}]")
-# Stops at which the splitter does not cut if a small letter follows.
-_STOPS = re.compile(r"(?:[.!?;](?=[\s.!?])|…)[\s.!?;…]*")
 _ENDS = ".!?…。！？؟"
-_SHORTEST_PART = 3  # characters; initials are not parts
+# Marks inside a sentence, each with the fewest words that a repeated part between them must have.
+# The splitter does not cut at a stop if a small letter follows. Initials and lists are no repeats.
+_MARKS = [
+    (re.compile(r"([.!?](?=[\s.!?])|…)[\s.!?…]*"), 2),
+    (re.compile(r"()[,;]\s+"), 3),
+]
 
 
 def letters(text: str) -> str:
@@ -25,33 +27,35 @@ def said_once(text: str, start: int, end: int) -> list[Span]:
 
 
 def _parts(text: str, start: int, end: int) -> list[Span]:
-    """Part a sentence at its inner stops, if that shows the same part twice."""
-    parts = [*_between_stops(text, start, end)]
-    if len(parts) > 1:
-        counts = Counter(letters(text[a:b]) for a, b in parts)
-        if any(count > 1 and len(part) >= _SHORTEST_PART for part, count in counts.items()):
-            return [(a, b) for a, b in parts if letters(text[a:b])]
+    """Part a sentence at its inner stops or commas, if that shows the same part twice."""
+    for marks, fewest in _MARKS:
+        if len(parts := [*_between(marks, text, start, end)]) > 1:
+            texts = [text[a:b] for a, b in parts]
+            long = [letters(part) for part in texts if len(WORD.findall(part)) >= fewest]
+            if len(set(long)) < len(long):
+                return [span for span, part in zip(parts, texts, strict=True) if letters(part)]
     return [(start, end)]
 
 
-def _between_stops(text: str, start: int, end: int) -> Iterator[Span]:
-    for stops in _STOPS.finditer(text, start, end):
-        yield start, stops.start() + 1
-        start = stops.end()
+def _between(marks: re.Pattern[str], text: str, start: int, end: int) -> Iterator[Span]:
+    """A part keeps what the pattern's group holds of its mark."""
+    for mark in marks.finditer(text, start, end):
+        yield start, mark.end(1)
+        start = mark.end()
     if start < end:
         yield start, end
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:
     """Keep one copy of a phrase that is said over and over at either end of a sentence."""
-    found = [*WORD.finditer(text, start, end)]
-    words = [word[0].casefold() for word in found]
-    if spare := _spare_words(words[::-1]):
-        del words[-spare:]
-        end = found[len(words) - 1].end()
+    words = [*map(str.casefold, WORD.findall(text, start, end))]
+    kept = len(words) - _spare_words(words[::-1])
+    first = _spare_words(words[:kept])
+    if kept < len(words):
+        end = [*WORD.finditer(text, start, end)][kept - 1].end()
         end += text[end] in _ENDS
-    if spare := _spare_words(words):
-        start = found[spare].start()
+    if first:
+        start = [*WORD.finditer(text, start, end)][first].start()
     return start, end
 
 
