@@ -18,6 +18,7 @@ SENTENCE_DAMPING = 0.95
 # The steps are no true EM, so nothing makes the likelihood rise. On sentences, clusters keep dying
 # and growing back, and the memberships seldom settle. It takes this many rounds to tell.
 _PATIENCE = 50
+_ALWAYS_RUN_OUT = 400  # items; rounds are cheap up to here, so all are run, as published
 _GAIN = 0.02  # the least rise in log likelihood, or in the largest prior, that is progress
 # Two clusters are one when their memberships correlate this well.
 _DUPLICATE = 0.99
@@ -168,7 +169,8 @@ class _Start:
         self.memberships, self._priors = p, p.mean(axis=0)
         self._earlier_ranks, self._ranks = self._ranks, ranks
         settled, likelihood = self.move <= tolerance and p is after, float(np.log(total).sum())
-        if not (settled or last or self._goes_in_circles(likelihood)):
+        circling = len(p) > _ALWAYS_RUN_OUT and self._goes_in_circles(likelihood)
+        if not (settled or last or circling):
             return None
         flat = self._wanted > 1 and _collapsed(p)
         return Frecca(p, ranks, self._priors, likelihood, number, settled, flat)
