@@ -4,14 +4,18 @@ python benchmarks/frecca_speed.py DATA
 """
 
 import json
+import random
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
+from sets import records
 
-from polytheme.clustering.frecca import run_starts
+import polytheme as pt
+from polytheme.clustering.frecca import SENTENCE_DAMPING, run_starts
 from polytheme.encoding.encoder import open_encoder
 from polytheme.similarity.aspects import Measure, read_bags
 
@@ -45,6 +49,10 @@ def main() -> None:
         f"{ROUNDS} rounds on {ITEMS:,} items: {fast:.3f} s against {slow:.1f} s, "
         f"{slow / fast:.0f}x; memberships differ by {np.abs(ours.memberships - theirs).max():.0e}"
     )
+    answers = {r["text"] for r in records(Path(sys.argv[1]), "multi_anes_important_issues")}
+    similarity = pt.compare_all(random.Random(0).sample(sorted(answers), ITEMS))
+    result, seconds = timed(partial(pt.frecca, damping=SENTENCE_DAMPING), similarity, 30)
+    print(f"{ITEMS:,} answers in 30 clusters: {seconds:.1f} s, {result.rounds} rounds")
     lines = (Path(sys.argv[1]) / "speed_100k.jsonl").read_bytes().splitlines()[:5000]
     encoder = open_encoder(None)
     bags, parsing = timed(read_bags, [json.loads(line)["text"] for line in lines], encoder)

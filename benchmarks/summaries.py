@@ -11,6 +11,7 @@ import tracemalloc
 import warnings
 from importlib import import_module
 from statistics import mean
+from unittest.mock import patch
 
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
@@ -25,6 +26,8 @@ from polytheme.summaries.collection import collect
 
 SUMY = {"LexRank": "lex_rank", "SumBasic": "sum_basic", "Lsa": "lsa"}
 SHOWN = 10
+QUERIES = ["oil prices", "interest rates", "takeover bids", "bad weather for crops", "layoffs"]
+QUERIES += ["trade war with Japan", "gold mines", "lawsuits", "third world debt", "shipping"]
 
 
 class Words:
@@ -98,6 +101,14 @@ def speed(data) -> None:
         start = time.perf_counter()
         call(sentences[:3000])
         row(name, time.perf_counter() - start, digits=1)
+    stories = [record["text"] for record in records(data, "docs_reuters")]
+    heading("news stories", "`summarize`, seconds", "`mine`, seconds")
+    for size in (20, 600, 2000):
+        start = time.perf_counter()
+        pt.summarize(stories[:size])
+        middle = time.perf_counter()
+        pt.mine(QUERIES[0], stories[:size])
+        row(f"{size:,}", middle - start, time.perf_counter() - middle, digits=1)
     heading("sentences", "peak MB allocated")
     texts = [record["text"] for record in records(data, "speed_100k")]
     for size in (3_000, 30_000, 100_000):
@@ -138,15 +149,27 @@ def mining(data) -> None:
     row("top-k search, with the same k", *np.mean(plain, axis=0).tolist())
 
 
+def shortcut(data) -> None:
+    """What a search loses by not reading every sentence of 600 news stories."""
+    stories = [record["text"] for record in records(data, "docs_reuters")[:600]]
+    found = [dict(pt.mine(query, stories).documents) for query in QUERIES]
+    with patch("polytheme.summaries.relevance.READ_WHOLE", np.inf):
+        wanted = [[n for n, _ in pt.mine(query, stories).documents] for query in QUERIES]
+    heading("documents", "found by reading all", "also found by the shortcut")
+    for name, top in (("all", None), (f"each query's best {SHOWN}", SHOWN)):
+        kept = [n in some for some, whole in zip(found, wanted, strict=True) for n in whole[:top]]
+        row(name, len(kept), sum(kept))
+
+
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--parts", nargs="+", default=["speed", "quality", "mining"])
+    options.add_argument("--parts", nargs="+", default=["speed", "quality", "mining", "shortcut"])
     args = options.parse_args()
     warnings.simplefilter("ignore")
     if "speed" in args.parts:
         speed(args.data)
     with encoding_once():
-        for name, part in {"quality": quality, "mining": mining}.items():
+        for name, part in {"quality": quality, "mining": mining, "shortcut": shortcut}.items():
             if name in args.parts:
                 part(args.data)
 

@@ -77,24 +77,6 @@ def test_running_out_of_rounds_is_reported():
     assert (result.rounds, result.converged) == (3, False)
 
 
-def test_only_a_large_run_is_stopped_for_going_in_circles(answers, monkeypatch):
-    similarity = pt.compare_all(answers[:200])
-    result = pt.frecca(similarity, 15, damping=0.95, starts=1)
-    assert (result.rounds, result.converged) == (500, False)
-    monkeypatch.setattr(module, "_ALWAYS_RUN_OUT", 0)
-    result = pt.frecca(similarity, 15, damping=0.95, starts=1)
-    assert result.rounds < 250 and not result.converged and not result.collapsed
-
-
-def test_a_large_run_that_leads_somewhere_is_not_stopped(monkeypatch):
-    similarity, labels = planted(size=110)
-    result = pt.frecca(similarity, 6, starts=1)
-    assert result.converged and pt.metrics.accuracy(labels, result.labels) == 1
-    monkeypatch.setattr(module, "_ALWAYS_RUN_OUT", 0)
-    with pytest.warns(pt.CollapseWarning):
-        assert pt.frecca(pt.compare_all(complaints(80)[0]), 4, prune=0.5).collapsed
-
-
 def test_a_cluster_without_members_passes_nothing_on():
     similarity, _ = planted()
     p = np.column_stack([np.ones(80), np.zeros(80), np.full(80, 1e-250)])

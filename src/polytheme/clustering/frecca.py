@@ -15,11 +15,6 @@ MOST_CELLS = 100_000_000  # stored similarities: 10,000 items if dense
 MOST_MEMBERSHIPS = 20_000_000  # items x clusters x starts
 # At the published 0.85, one cluster swallows the others on most sets of sentences.
 SENTENCE_DAMPING = 0.95
-# The steps are no true EM, so nothing makes the likelihood rise. On sentences, clusters keep dying
-# and growing back, and the memberships seldom settle. It takes this many rounds to tell.
-_PATIENCE = 50
-_ALWAYS_RUN_OUT = 400  # items; rounds are cheap up to here, so all are run, as published
-_GAIN = 0.02  # the least rise in log likelihood, or in the largest prior, that is progress
 # Two clusters are one when their memberships correlate this well.
 _DUPLICATE = 0.99
 # Memberships are flat when none differs this much from its cluster's mean.
@@ -149,9 +144,7 @@ class _Start:
         self._wanted = wanted = memberships.shape[1]
         self.memberships, self._priors = memberships, np.full(wanted, 1 / wanted)
         self._ranks = self._earlier_ranks = np.ones_like(memberships)
-        self.move = self._smallest_move = 1.0
-        self._highest = np.full(2, -np.inf)  # of the log likelihood, and of the largest prior
-        self._since_progress: list[float] = []  # each round's log likelihood
+        self.move = 1.0
 
     def guess(self, damping: float) -> Floats:
         """Ranks drift steadily, so the last two rounds predict the next."""
@@ -168,31 +161,19 @@ class _Start:
         p, ranks = _merge_duplicates(after, ranks)
         self.memberships, self._priors = p, p.mean(axis=0)
         self._earlier_ranks, self._ranks = self._ranks, ranks
-        settled, likelihood = self.move <= tolerance and p is after, float(np.log(total).sum())
-        circling = len(p) > _ALWAYS_RUN_OUT and self._goes_in_circles(likelihood)
-        if not (settled or last or circling):
+        settled = self.move <= tolerance and p is after
+        if not (settled or last):
             return None
         flat = self._wanted > 1 and _collapsed(p)
-        return Frecca(p, ranks, self._priors, likelihood, number, settled, flat)
-
-    def _goes_in_circles(self, likelihood: float) -> bool:
-        """Note a round. A start that makes progress, even towards a collapse, is not stopped."""
-        levels = np.array([likelihood, self._priors.max()])
-        if (levels > self._highest + _GAIN).any():
-            self._highest, self._since_progress = np.maximum(self._highest, levels), []
-        if self.move < self._smallest_move / 2:
-            self._smallest_move, self._since_progress = self.move, []
-        self._since_progress.append(likelihood)
-        # A steady fall is no circle: it is a slow approach to a fixed point.
-        steps = np.diff(self._since_progress)
-        return len(steps) >= _PATIENCE and bool(abs(steps.sum()) < np.abs(steps).sum() / 2)
+        return Frecca(p, ranks, self._priors, float(np.log(total).sum()), number, settled, flat)
 
 
 def run_starts(
     links: Any, first: Floats, damping: float, max_rounds: int, tolerance: float
 ) -> list[Frecca]:
     """Run EM from starts x items x clusters memberships. All columns share each product."""
-    solve, running, done = choose_solver(links), [*map(_Start, first)], []
+    solve, running = choose_solver(links), [*map(_Start, first)]
+    done: list[Frecca] = []
     for number in range(1, max_rounds + 1):
         widths = [start.memberships.shape[1] for start in running]
         memberships = np.hstack([start.memberships for start in running])

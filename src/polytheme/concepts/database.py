@@ -9,9 +9,9 @@ import numpy as np
 
 from polytheme.arrays import Floats
 from polytheme.concepts.counting import Concepts, Counts, inner_phrases
+from polytheme.concepts.document_profiles import Profile
 from polytheme.concepts.formulas import length, uses
 from polytheme.concepts.index_file import IndexFile
-from polytheme.concepts.profiles import Profile
 
 _LISTED = "(SELECT value FROM json_each(?))"
 

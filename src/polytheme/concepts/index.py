@@ -15,10 +15,10 @@ from polytheme.choices import INDEX_SIMILARITIES
 from polytheme.concepts.concept_search import find_matches
 from polytheme.concepts.counting import Concepts, read_concepts
 from polytheme.concepts.database import Id, Store
+from polytheme.concepts.document_profiles import Profile, read_profiles
 from polytheme.concepts.formulas import length
 from polytheme.concepts.matches import Match
 from polytheme.concepts.old_indexes import migrate
-from polytheme.concepts.profiles import Profile, read_profiles
 from polytheme.concepts.ranking import Ranking
 from polytheme.encoding.encoder import open_encoder
 from polytheme.errors import InputError, LanguageWarning, check_choice, check_count

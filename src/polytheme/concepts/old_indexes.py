@@ -6,8 +6,8 @@ from itertools import batched
 from polytheme.arrays import BLOCK
 from polytheme.concepts.counting import Concepts
 from polytheme.concepts.database import Store
+from polytheme.concepts.document_profiles import WordCounts, gist, make_profiles
 from polytheme.concepts.formulas import length
-from polytheme.concepts.profiles import WordCounts, gist, make_profiles
 
 
 def migrate(store: Store) -> None:

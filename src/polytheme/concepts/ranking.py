@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 
 from polytheme.arrays import BLOCK, Floats, from_grid
 from polytheme.concepts.database import Id
+from polytheme.concepts.document_profiles import Profile
 from polytheme.concepts.formulas import rarity
 from polytheme.concepts.matches import ConceptMatch, Match, best_first
-from polytheme.concepts.profiles import Profile
 
 _MEANING = 0.65  # the part of a score that the vectors decide
 

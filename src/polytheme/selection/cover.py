@@ -56,7 +56,8 @@ class Pool:
     def likeness(self, row: int) -> Floats:
         """Return each sentence's cosine to one, or 1 if it has the very same letters."""
         vectors = self.analysis.text_vectors
-        return np.where(self._letters == self._letters[row], 1, vectors @ vectors[row])
+        same = self._letters == self._letters[row]
+        return np.asarray(np.where(same, 1, vectors @ vectors[row]))
 
 
 def make_budget(words: int | None, sentences: int | None = None) -> Budget:

@@ -69,7 +69,7 @@ def sentence_relevance(
 
 def _cosines(analysis: Analysis, query: Floats) -> Floats:
     """One statement that bears on the query is enough."""
-    cosines = analysis.text_vectors @ query
+    cosines: Floats = analysis.text_vectors @ query
     np.maximum.at(cosines, analysis.owner, analysis.vectors @ query)
     return cosines
 
