@@ -85,7 +85,7 @@ class History:
     def undo(self, revision: int | None = None) -> Step:
         """Undo the latest step. If that is not the one of this `revision`, refuse."""
         with self.file.writing():
-            return self._undo([_expected(self.to_undo(), revision, "undo")])
+            return self.undo_together([_expected(self.to_undo(), revision, "undo")])
 
     def redo(self, revision: int | None = None) -> Step:
         """Bring back what was undone last."""
@@ -99,16 +99,11 @@ class History:
 
     def undo_together(self, steps: Sequence[Step]) -> Step:
         """Undo some steps as one, wherever they stand, and return the last."""
+        query = "UPDATE steps SET undone = ? WHERE question = ? AND revision = ?"
         with self.file.writing():
-            return self._undo(steps)
-
-    def _undo(self, steps: Sequence[Step]) -> Step:
-        query, now = (
-            "UPDATE steps SET undone = ? WHERE question = ? AND revision = ?",
-            self.advance(),
-        )
-        for step in steps:
-            self.file.rows(query, now, self.id, step.revision)
+            now = self.advance()
+            for step in steps:
+                self.file.rows(query, now, self.id, step.revision)
         return replace(steps[-1], undone=True)
 
     def get(self, kind: str, key: object = "") -> Any:

@@ -33,12 +33,13 @@ def match_answers(
     typed = ["" if layout.text is None else as_typed(line.cells[layout.text]) for line in lines]
     by_text = [numbers.get(text_key(text)) if text else None for text in typed]
     by_ref = [read_ref(line.ref)[1] for line in lines]
+    keys = {text: text_key(text) for text in {*texts}}
     if not any(line.ref for line in lines) and len(lines) == len(texts):
-        by_ref = [numbers.get(text_key(text)) for text in texts]  # a whole table, in its order
+        by_ref = [numbers.get(keys[text]) for text in texts]  # a whole table, in its order
     # Sorting only some of the columns parts the rows from their refs.
     both = [a == b for a, b in zip(by_text, by_ref, strict=True) if a is not None and b is not None]
     trusted = 2 * both.count(False) <= both.count(True) or len(both) < 3
-    known = {text_key(text): text for text in {*texts}}
+    known = {key: text for text, key in keys.items()}
     matched, lost, retyped = [], [], []
     for line, text, said, ref in zip(lines, typed, by_text, by_ref, strict=True):
         answer = ref if trusted and ref is not None and ref < len(export.keys) else said

@@ -88,14 +88,14 @@ def _nearest(
     ledger: Ledger, entries: Sequence[Entry], stamp: str | None, outside: bool
 ) -> Export | None:
     """Return the export that a codebook without refs differs least from, if it can be from one."""
+    if outside and (
+        stamp or not is_exported(entries) or not descends(entries, ledger.state().codeframe)
+    ):
+        return None
     exports = [*possible_exports(ledger, stamp)]
     if outside:
-        fits = not stamp and is_exported(entries) and descends(entries, ledger.state().codeframe)
-        exports = [
-            e
-            for e in exports
-            if fits and e.start == ledger.start and not _renumbered(ledger, entries, e)
-        ]
+        same_fit = (export for export in exports if export.start == ledger.start)
+        exports = [export for export in same_fit if not _renumbered(ledger, entries, export)]
 
     def distance(export: Export) -> int:
         changes = codebook_changes(export.codebook, as_rows(entries, export.codebook))

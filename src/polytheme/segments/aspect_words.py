@@ -62,7 +62,7 @@ class _WordExcerpts(Excerpts):
         return {Phrase(word, frozenset([word]), "term") for word in self.lemmas(statement)}
 
     def lemmas(self, statement: int) -> frozenset[str]:
-        text = self.analysis.texts[int(self.analysis.owner[statement])]
+        text = self._text(statement)
         place = slice(*self.analysis.span[statement].tolist())
         return frozenset([self.words[statement]] if mask(text)[place] == text[place] else [])
 

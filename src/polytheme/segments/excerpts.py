@@ -34,6 +34,7 @@ class Excerpts:
     own_words: Sequence[OwnWords] = field(default=(), kw_only=True)
     focused: bool = field(default=False, kw_only=True)  # whether vectors are in the subject space
     _trees: dict[int, Tree] = field(default_factory=dict, init=False)
+    _texts: dict[int, str] = field(default_factory=dict, init=False)
 
     candidates = 10  # how many of the commonest phrases are considered for a name
     coverage_weight = 0.3  # the worth of a phrase that every member uses, beside a cosine
@@ -43,8 +44,7 @@ class Excerpts:
         number = int(self.analysis.sentence[statement])
         if number not in self._trees:
             # The whole text is masked, since another sentence may show that a word is a name.
-            text = mask(clean(self.analysis.texts[int(self.analysis.owner[statement])]))
-            shown = text[slice(*self.sentence_span(statement))]
+            shown = mask(self._text(statement))[slice(*self.sentence_span(statement))]
             masked = self.analysis.sentences[number]._replace(text=shown)
             self._trees[number] = Tree(masked, self.encoder.reader.tokenizer.knows)
         first, last = self.analysis.words[statement].tolist()
@@ -54,9 +54,15 @@ class Excerpts:
         """Return where a statement's sentence stands in its text."""
         analysis = self.analysis
         sentence = analysis.sentences[int(analysis.sentence[statement])].text
-        text, inside = analysis.texts[int(analysis.owner[statement])], analysis.span[statement, 0]
-        start = clean(text).rindex(sentence, 0, inside + len(sentence))
+        end = int(analysis.span[statement, 0]) + len(sentence)
+        start = self._text(statement).rindex(sentence, 0, end)
         return start, start + len(sentence)
+
+    def _text(self, statement: int) -> str:
+        """Return a statement's text as it was parsed. A long one is asked for many times."""
+        if (owner := int(self.analysis.owner[statement])) not in self._texts:
+            self._texts[owner] = clean(self.analysis.texts[owner])
+        return self._texts[owner]
 
     def phrases(self, statement: int) -> set[Phrase]:
         """Return a statement's candidates for a name."""
