@@ -6,8 +6,10 @@ BIN := .venv/bin
 demo: .venv/product
 	$(BIN)/polytheme themes examples/hotel.csv --out results
 
+# Many tests start the program, which is slow where Python is set to keep no bytecode.
 test: .venv/tools
-	$(BIN)/pytest -q
+	$(BIN)/python -m compileall -q src
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/tools
 	$(BIN)/ruff check .

@@ -39,7 +39,7 @@ def regression(
     """One classifier a code, at whichever threshold scores best on the test rows."""
     train = listed.any(axis=1)
     fits = (
-        LogisticRegression(C=10, class_weight="balanced").fit(vectors[train], code[train])
+        LogisticRegression(alpha=0.1, class_weight="balanced").fit(vectors[train], code[train])
         for code in listed.T
     )
     scores = np.array([fit.predict_proba(vectors[test])[:, 1] for fit in fits]).T

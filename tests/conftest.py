@@ -29,6 +29,12 @@ def hotel(answers):
     return pt.find_themes(answers)
 
 
+@pytest.fixture(autouse=True)
+def usual_width(monkeypatch):
+    """Listings follow the terminal's width, which the test runner may have narrowed."""
+    monkeypatch.setenv("COLUMNS", "120")
+
+
 @pytest.fixture
 def scratch(tmp_path, monkeypatch):
     """Work in an empty folder that has the examples."""

@@ -243,7 +243,7 @@ def test_held_out_scores_are_those_of_a_regression_without_the_text(seed, width)
 @given(st.integers(0, 1000))
 def test_logistic_regression_is_scikit_learns(seed):
     inputs, labels = np.random.default_rng(seed).normal(size=(40, 3)), np.arange(40) % 3 == 0
-    wanted = LogisticRegression(C=0.5, fit_intercept=False).fit(inputs, labels).coef_[0]
+    wanted = LogisticRegression(alpha=2, fit_intercept=False).fit(inputs, labels).coef_[0]
     assert np.allclose(
         logistic(inputs, labels * 1.0, np.zeros(3), np.full(3, 2.0)), wanted, atol=0.01
     )

@@ -85,7 +85,7 @@ def test_every_output_has_the_same_sentiment(hotel, answers):
     wifi, heading = hotel.themes[hotel.codeframe.place("wifi")], "Wifi (sentiment)"
     wanted = [tones(hotel, row).get("Wifi", "") for row in range(len(answers))]
     assert hotel.to_frame()[heading].fillna("").tolist() == wanted
-    for table in (pd.read_csv("out/coded.csv"), pd.read_excel("out/coded.xlsx", engine="calamine")):
+    for table in (pd.read_csv("out/coded.csv"), pd.read_excel("out/coded.xlsx", engine="openpyxl")):
         assert table[heading].fillna("").tolist() == wanted
     rows = ({s["theme"]: s["label"] for s in row["sentiment"]} for row in output["rows"])
     assert [row.get(wifi.id, "") for row in rows] == wanted
