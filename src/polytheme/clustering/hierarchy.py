@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polytheme.arrays import Floats, Ints, group_sums
-from polytheme.clustering.kmeans import refine
+from polytheme.clustering.kmeans import nearest_centres, refine
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def build_hierarchy(
 ) -> Hierarchy:
     """Group unit vectors into cells by k-means from a random start, and merge the cells."""
     seeds = vectors[rng.permutation(len(vectors))[:cell_count]]
-    cells = refine(vectors, weights, (vectors @ seeds.T).argmax(axis=1), rounds)
+    cells = refine(vectors, weights, nearest_centres(vectors, seeds), rounds)
     sizes = np.bincount(cells, weights).astype(np.float64)
     # On this grid the products below are exact, whatever the number of threads.
     means = group_sums(vectors, cells, weights, len(sizes)) / sizes[:, None]

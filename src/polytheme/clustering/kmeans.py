@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polytheme.arrays import Floats, Ints, group_sums, unit
+from polytheme.arrays import BLOCK, Floats, Ints, group_sums, unit
 
 _SEED_POOL = 1500  # the first centres are chosen among this many points
 
@@ -13,7 +13,7 @@ def kmeans(
     """Return a partition whose labels run from 0 without gaps."""
     if count <= 1:
         return np.zeros(len(vectors), np.int64)
-    labels = (vectors @ _first_centres(vectors, weights, count, rng).T).argmax(axis=1)
+    labels = nearest_centres(vectors, _first_centres(vectors, weights, count, rng))
     return refine(vectors, weights, labels, rounds)
 
 
@@ -22,8 +22,14 @@ def refine(vectors: Floats, weights: Floats, labels: Ints, rounds: int) -> Ints:
     for _ in range(rounds):
         labels = renumbered(labels)
         centres = unit(group_sums(vectors, labels, weights, int(labels.max()) + 1))
-        labels = (vectors @ centres.T).argmax(axis=1)
+        labels = nearest_centres(vectors, centres)
     return renumbered(labels)
+
+
+def nearest_centres(vectors: Floats, centres: Floats) -> Ints:
+    """Return each vector's nearest centre, without holding all their cosines at once."""
+    blocks = np.array_split(vectors, 1 + len(vectors) // BLOCK)
+    return np.concatenate([(block @ centres.T).argmax(axis=1) for block in blocks])
 
 
 def renumbered(labels: Ints) -> Ints:

@@ -1,7 +1,9 @@
 """The default method: probabilistic fuzzy relational clustering on a sparse graph."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from polytheme.arrays import Floats, Ints
 from polytheme.clustering.count import DETAIL, ceiling, choose_cut, share_inside
 from polytheme.clustering.diffusion import diffuse, embed
 from polytheme.clustering.em import fit_memberships
@@ -16,20 +18,40 @@ from polytheme.settings import Settings
 
 def cluster_relational(points: Points, count: int | None, settings: Settings) -> Partition:
     """Find `count` clusters, or with None as many as the points suggest."""
-    distinct, rng = points.distinct(), np.random.default_rng(settings.seed)
+    points = points.distinct()
     nothing = Partition(points.only(np.zeros(0, int)), np.zeros((0, 0), np.float32), 0)
-    if not len(distinct):
+    if not len(points):
         return nothing
 
     # 1. Link each point to its neighbours. A point that is like no other is left out.
-    centred = centre(distinct.vectors, distinct.vectors)
-    graph = build_graph(distinct, centred, settings)
+    centred, cost = centre(points.vectors, points.vectors), pairs(len(points))
+    graph = build_graph(points, centred, settings)
     linked = np.flatnonzero(graph.sum(axis=1) > 0)
     if not len(linked):
         return nothing
-    graph, points, centred = graph[linked][:, linked], distinct.only(linked), centred[linked]
+    graph, points, centred = graph[linked][:, linked], points.only(linked), centred[linked]
 
     # 2. Build a hierarchy on the graph, and cut it.
+    labels, inside, merges = _cut_hierarchy(graph, points, centred, count, settings)
+    del centred  # the last step takes the most memory
+
+    # 3. Take out what was put in a cluster only because it had to go somewhere.
+    labels = part_islands(graph, points, labels, settings.island_shares[bool(count)], settings)
+    popular = are_popular(points, settings)
+    outliers = find_outliers(points, labels, settings) & ~popular
+
+    # 4. Grade the memberships. Islands that there is no room for are background.
+    memberships = fit_memberships(graph, labels, settings, popular) * ~outliers[:, None]
+    most = count or DETAIL[settings.detail][1]
+    blur = float(np.interp(inside, settings.blur_range, (1, 0)))
+    return Partition(points, memberships[:, :most], cost + 4 * len(points) * merges, blur)
+
+
+def _cut_hierarchy(
+    graph: csr_array, points: Points, centred: Floats, count: int | None, settings: Settings
+) -> tuple[Ints, float, int]:
+    """Return the labels, the share of links that stay inside clusters, and the number of merges."""
+    rng = np.random.default_rng(settings.seed)
     diffusion_map, regions = diffuse(graph, rng, settings)
     weight = points.space.diffusion_weight * settings.diffusion_weight
     embedding = embed(graph, weight * diffusion_map, centred)
@@ -44,15 +66,4 @@ def cluster_relational(points: Points, count: int | None, settings: Settings) ->
         labels = part_popular(points, labels, settings)
     else:
         labels = hierarchy.cut(count)
-
-    # 3. Take out what was put in a cluster only because it had to go somewhere.
-    labels = part_islands(graph, points, labels, settings.island_shares[bool(count)], settings)
-    popular = are_popular(points, settings)
-    outliers = find_outliers(points, labels, settings) & ~popular
-
-    # 4. Grade the memberships. Islands that there is no room for are background.
-    memberships = fit_memberships(graph, labels, settings, popular) * ~outliers[:, None]
-    most = count or DETAIL[settings.detail][1]
-    blur = float(np.interp(inside, settings.blur_range, (1, 0)))
-    cost = pairs(len(distinct)) + 4 * len(linked) * len(hierarchy.merges)
-    return Partition(points, memberships[:, :most], cost, blur)
+    return labels, inside, len(hierarchy.merges)
