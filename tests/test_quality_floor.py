@@ -41,3 +41,12 @@ def test_a_hundred_checks_teach_a_codebook_and_measure_it():
     result = draft.model.correct({texts[n]: codes[n] for n in draft.to_check(100)}).assign(texts)
     true = result.reliability(codes).kappa
     assert true > 0.48 and result.reliability().kappa == pytest.approx(true, abs=0.12)
+
+
+def test_the_larger_part_of_a_close_theme_does_not_swallow_the_other():
+    rows = (DATA / "multi_semeval14_rest.jsonl").read_bytes().splitlines()[:3000]
+    texts = [json.loads(row)["text"] for row in rows]
+    model = pt.find_themes(texts, seed=1).model
+    whole, before = model.themes[0], {theme.id for theme in model.themes}
+    parts = [theme for theme in model.split(whole.id, texts).themes if theme.id not in before]
+    assert len(parts) == 2 and min(part.count for part in parts) > whole.count / 10

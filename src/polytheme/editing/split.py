@@ -44,7 +44,9 @@ def split(codeframe: Codeframe, id: ThemeKey, held: HeldRows, count: int) -> Cod
     # A member's other statements are about other things, and must not become parts.
     points = sample.points(settings)
     points = points.only(sample.scored(coder).shows(points, columns))
-    scorer = fit_scorer(cluster_relational(points, count, settings), settings)
+    # The parts of one theme are so close that in further rounds the largest swallows the others.
+    partition = cluster_relational(points, count, replace(settings, em_rounds=1))
+    scorer = fit_scorer(partition, settings)
     if scorer.width < 2:
         raise too_few
     step = Parts(replace(scorer, floor=0), columns, coder.width, whole.name)
