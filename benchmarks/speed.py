@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 HERE = Path(__file__).resolve().parent
-PEERS = ["bertopic==0.17.4", "turftopic==0.28.0", "evoc==0.3.2", "torch==2.13.0"]
+PEERS = ["bertopic==0.17.4", "turftopic==0.28.0", "evoc==0.3.2", "torch==2.16.0"]
 TOOLS = ["Polytheme", "Turftopic", "EVoC", "BERTopic"]
 VENV = HERE.parent / ".venv-peers"
 
