@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from polytheme.arrays import Bools, Floats, Ints, group_sums, unit
-from polytheme.clustering.kmeans import renumbered
+from polytheme.clustering.kmeans import nearest_centres, renumbered
 from polytheme.clustering.points import Points
 from polytheme.settings import Settings
 
@@ -54,6 +54,6 @@ def part_popular(points: Points, labels: Ints, settings: Settings) -> Ints:
         for point in popular[labels[popular] == cluster].tolist():
             if (points.vectors[leaders] @ points.vectors[point] < settings.synonym_cosine).all():
                 leaders.append(point)
-        nearest = (points.vectors[members] @ points.vectors[leaders].T).argmax(axis=1)
+        nearest = nearest_centres(points.vectors[members], points.vectors[leaders])
         labels[members] = np.where(nearest, labels.max() + nearest, cluster)
     return labels

@@ -40,6 +40,11 @@ def holding() -> Iterator[None]:
         _held.reset(token)
 
 
+def is_holding() -> bool:
+    """Whether such a block is open."""
+    return _held.get() is not None
+
+
 def hold(sentences: Iterable[Sentence]) -> None:
     """Hold sentences, if a block is open and has room."""
     if (kept := _held.get()) is not None and len(kept) < _MOST_HELD:

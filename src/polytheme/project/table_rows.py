@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from polytheme.model.corrected import text_key
+from polytheme.plurals import first_few
 from polytheme.progress import Notice
 from polytheme.project.exported import Export, read_ref
 from polytheme.project.table_layout import Layout
@@ -71,7 +72,4 @@ def _letters(text: str) -> str:
 
 def in_words(numbers: Sequence[int]) -> str:
     """Name some rows, for a notice."""
-    shown = ", ".join(map(str, numbers[:5])) + f" and {len(numbers) - 5:,} more" * (
-        len(numbers) > 5
-    )
-    return f"row{'s' * (len(numbers) > 1)} {shown}"
+    return f"row{'s' * (len(numbers) > 1)} {first_few(numbers, 5)}"

@@ -10,8 +10,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from polytheme.reading.boxes import Boxes, find_boxes
+from polytheme.reading.missing_values import SKIP_CODES
 from polytheme.reading.packed import Packed
-from polytheme.reading.questions import SKIPPED, Request, choose_questions
+from polytheme.reading.questions import Request, choose_questions
 from polytheme.reading.table import About, Table, cell_text, fold, listed
 
 
@@ -115,4 +116,4 @@ def _with_joined(table: Table, boxes: Boxes) -> tuple[Table, int]:
 def _joined(cells: Sequence[object]) -> str:
     """Put an empty line between the boxes, since no sentence runs across one."""
     texts = dict.fromkeys(cell_text(cell).strip() for cell in cells)
-    return "\n\n".join(text for text in texts if text and text not in SKIPPED)
+    return "\n\n".join(text for text in texts if text and text not in SKIP_CODES)

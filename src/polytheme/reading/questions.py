@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from polytheme.errors import InputError
 from polytheme.reading import headings
+from polytheme.reading.missing_values import SKIP_CODES
 from polytheme.reading.table import Table, cell_text, fold, listed
 
-# What survey tools write for a question that was seen but skipped, or never shown.
-SKIPPED = frozenset(f"-{code}{end}" for code in (66, 77, 88, 98, 99, 999) for end in ("", ".0"))
 _ROWS_JUDGED = 2000
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _CHARACTERS_JUDGED = 300
@@ -128,8 +127,8 @@ def _prose(column: Sequence[object]) -> list[str]:
     if not kinds.isdisjoint((list, dict)):
         return []
     others = [] if kinds == {str} else [c for c in column if not isinstance(c, str | None)]
-    typed = sum(cell_text(cell) not in SKIPPED for cell in others)
-    texts = [text for c in column if isinstance(c, str) and (text := c.strip()) not in SKIPPED]
+    typed = sum(cell_text(cell) not in SKIP_CODES for cell in others)
+    texts = [text for c in column if isinstance(c, str) and (text := c.strip()) not in SKIP_CODES]
     # Sorting makes the judgement independent of row order.
     filled = sorted(filter(_LETTER_OR_DIGIT.search, texts))
     sample = [cell[:_CHARACTERS_JUDGED] for cell in filled[:: 1 + len(filled) // _ROWS_JUDGED]]

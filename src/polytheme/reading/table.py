@@ -9,6 +9,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from polytheme.errors import InputError
+from polytheme.plurals import first_few
 from polytheme.reading.packed import Packed
 from polytheme.reading.variable import Variable
 
@@ -114,8 +115,7 @@ def loose(name: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     """Return names for a message."""
-    shown = ", ".join(repr(name[:80]) for name in names[:20])
-    return shown + f" and {len(names) - 20:,} more" * (len(names) > 20)
+    return first_few(names, 20, lambda name: repr(name[:80]))
 
 
 def tidy_number(value: object) -> object:

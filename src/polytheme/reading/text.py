@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import chardet
 
 from polytheme.errors import InputError
+from polytheme.plurals import first_few
 from polytheme.reading.guards import kind_of
 
 # What spreadsheets, editors and survey tools write. Rarer encodings win by chance on English text
@@ -92,6 +93,4 @@ def as_text(data: bytes, source: str, markup: bool = False) -> Text:
 
 def line_numbers(numbers: list[int]) -> str:
     """Name some lines, for a message."""
-    shown = ", ".join(map(str, numbers[:10]))
-    more = f" and {len(numbers) - 10:,} more" * (len(numbers) > 10)
-    return f"line{'s' * (len(numbers) > 1)} {shown}{more}"
+    return f"line{'s' * (len(numbers) > 1)} {first_few(numbers, 10)}"
