@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from threadpoolctl import ThreadpoolController
 
@@ -20,11 +21,16 @@ def thread_count() -> int:
     return os.process_cpu_count() or 1
 
 
+def one_thread() -> AbstractContextManager[object]:
+    """Keep BLAS to one thread. More would change the order of sums, and so the last bits."""
+    return cast(AbstractContextManager[object], _libraries().limit(limits=1))
+
+
 def on_all_cores[Item, Value](work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
     """Do NumPy's work on each item in threads. BLAS's own threads would share only its products."""
     if len(items) < 2:
         return [*map(work, items)]
-    with _libraries().limit(limits=1), ThreadPoolExecutor(thread_count()) as pool:
+    with one_thread(), ThreadPoolExecutor(thread_count()) as pool:
         return [*pool.map(work, items)]
 
 

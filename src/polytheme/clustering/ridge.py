@@ -1,15 +1,14 @@
 """Ridge regression."""
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from polytheme.arrays import Floats
+from polytheme.cores import one_thread
 
 
 def ridge(inputs: Floats, targets: Floats, penalty: float = 1) -> Floats:
     """Return inputs' columns x targets' columns of coefficients."""
-    # Threads change the order of sums, and so the last bits of the result.
-    with threadpool_limits(1):
+    with one_thread():
         return _solve(inputs, inputs.T @ targets, penalty)
 
 

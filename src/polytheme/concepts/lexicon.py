@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
-from threadpoolctl import threadpool_limits
 
 from polytheme.arrays import Floats, Ints, unit
 from polytheme.concepts.formulas import rarity
+from polytheme.cores import one_thread
 
 Bag = Mapping[str, int]
 
@@ -71,8 +71,7 @@ def fit_lexicon(bags: Sequence[Bag], seed: int) -> Lexicon:
     # memorise the documents instead of relating their words.
     width = min(_DIMENSIONS, len(keys), max(len(bags) // 4, 8), len(bags))
     basis = np.random.default_rng(seed).standard_normal((len(bags), width + 20), np.float32)
-    # Threads change the order of sums, and so the last bits of the result.
-    with threadpool_limits(1):
+    with one_thread():
         for _ in range(_POWER_STEPS):
             basis = np.linalg.qr(table @ (table.T @ basis))[0]
         words = table.T @ basis

@@ -1,10 +1,10 @@
 """Learn from texts whose codes a person has confirmed or corrected, for all codes or for some."""
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from polytheme.arrays import Bools, Floats
 from polytheme.clustering.ridge import ridge
+from polytheme.cores import one_thread
 from polytheme.learning.calibration import Calibration, scores, vote
 from polytheme.learning.features import common_words, segment_inputs, text_inputs
 from polytheme.learning.guides import Directions
@@ -34,8 +34,7 @@ def learn_from_checks(
     usual = (np.sum(texts.cosines, axis=1, keepdims=True) / (len(checked) + 2)).astype(np.float32)
     rates = (labels.sum(axis=0) + 0.5) / (known.sum(axis=0) + 1)
 
-    # Threads change the order of sums, and so the last bits of the result.
-    with threadpool_limits(1):
+    with one_thread():
         # The guides give a first score, with slopes that all codes share. Each regression learns
         # what that leaves unexplained.
         prior = _guide_slopes(texts.cosines - usual, labels - rates, known)

@@ -1,10 +1,10 @@
 """Learn codes that no one has checked yet: guess them from their guides, and learn the guesses."""
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from polytheme.arrays import Floats, group_sums, unit
 from polytheme.clustering.kmeans import kmeans
+from polytheme.cores import one_thread
 from polytheme.learning.features import common_words, segment_inputs, text_inputs
 from polytheme.learning.guides import Directions, Guides
 from polytheme.learning.learner import Domain, Learner
@@ -43,7 +43,7 @@ def learn_from_guides(sample: Bags, guides: Guides, count: int, floor: float) ->
     )
     segments = segments._replace(cosines=[table[:, :count] for table in segments.cosines])
 
-    with threadpool_limits(1):
+    with one_thread():
         regression = Regression(segments, None, np.ones(guesses.shape, bool), _PENALTY)
         slopes, _ = regression.fit(_CONFIDENCE * guesses, _PRIOR)
     domain = Domain(np.vstack([_centres(sample.vectors), guides.vectors], dtype=np.float32), floor)
