@@ -30,6 +30,14 @@ def test_a_theme_lists_its_objects_properties_and_behaviours(hotel):
     assert any("wait" in theme.behaviours for theme in hotel.themes)
 
 
+def test_the_three_answers_of_the_readme_get_their_two_themes():
+    result = pt.find_themes(["Slow wifi, rude staff", "The wifi was slow", "The staff were rude"])
+    wifi, staff = (
+        next(t.id for t in result.themes if word in t.name) for word in ("Wifi", "Staff")
+    )
+    assert [*map(set, result.labels)] == [{wifi, staff}, {wifi}, {staff}]
+
+
 def test_thirty_answers_are_enough():
     texts, subjects = complaints(30)
     assert pt.metrics.kappa(subjects, pt.find_themes(texts, 4).labels) > 0.9

@@ -54,7 +54,8 @@ def _splits_well(analysis: Analysis, corpus: Bools, candidates: Bools, settings:
     others = others[:: 1 + len(others) // settings.small_sizes[-1]]
     plain = analysis.text_vectors[others]
     centred = centre(plain, plain)
-    count = min(neighbour_count(len(others)), 10)
+    # Among a handful of texts, only the very nearest can be on a statement's own subject.
+    count = min(neighbour_count(len(others)), 10, max(len(others) // 4, 1))
 
     def density(vectors: Floats, owners: Ints) -> Floats:
         _, cosines = nearest(centre(vectors, plain), centred, count, twins[owners], twins[others])
