@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from polytheme.choices import ASPECTS
 from polytheme.encoding.bert import open_bert
 from polytheme.encoding.encoder import open_encoder
+from polytheme.language import parsed
 from polytheme.language.analysis import analyse
 from polytheme.language.lemmas import lemma
 from polytheme.language.non_answers import is_non_answer
@@ -140,3 +141,9 @@ def test_non_answers():
     declined = ["N/A", "No comment.", "I don’t know", "nothing really", "no, that's all", "?", "12"]
     answered = ["No wifi", "nothing worked", "I don't know where it is", "not good", "none came"]
     assert list(filter(is_non_answer, declined + answered)) == declined
+
+
+@given(st.lists(st.integers(-(2**15), 2**15 - 1), max_size=2000))
+def test_kept_numbers_come_back_without_loss(numbers):
+    kept = parsed._compressed(np.array(numbers, np.int16).tobytes())
+    assert parsed._decompressed(kept).tolist() == numbers

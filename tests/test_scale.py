@@ -66,6 +66,14 @@ def test_the_search_for_rare_themes_encodes_no_text_again(small_samples, monkeyp
     assert [parsed.count(text) for text in RARE] == [1] * len(RARE)
 
 
+def test_a_split_encodes_no_text_again(hotel, answers, monkeypatch):
+    parsed, parse = [], parsing._parse
+    monkeypatch.setattr(parsing, "_parse", lambda new, bert: parsed.extend(new) or parse(new, bert))
+    hotel.model.split(hotel.themes[0].id, answers)
+    given = {*answers} & {*parsed}
+    assert len(given) > 50 and {parsed.count(text) for text in given} == {1}
+
+
 def test_an_interrupted_run_resumes_where_it_stopped(encoded, monkeypatch):
     def interrupt(stage, done, total):
         if done > 0.6 * total:

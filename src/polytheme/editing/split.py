@@ -11,6 +11,7 @@ from polytheme.fitting.describe import describe_clusters
 from polytheme.fitting.held_rows import HeldRows
 from polytheme.fitting.naming import numbered
 from polytheme.fitting.sample import draw_sample
+from polytheme.language.parsed import holding
 from polytheme.language.remarks import NEGATIVE, NEUTRAL, POSITIVE
 from polytheme.model.codeframe import Codeframe, ThemeKey
 from polytheme.model.coder import Coder
@@ -27,6 +28,13 @@ _TONE_NAMES = {POSITIVE: "praise", NEGATIVE: "complaints", NEUTRAL: "neutral"}
 def split(codeframe: Codeframe, id: ThemeKey, held: HeldRows, count: int) -> Codeframe:
     """Replace a theme with parts that share out its rows, and count all themes on these rows."""
     check_count("The number of parts", count, 2, MOST_THEMES)
+    columns = [*codeframe.clusters[codeframe.place(id)]]
+    # The theme's texts are read for the coding, for the sample and for the parts.
+    with holding(lambda labels: labels[:, columns].sum(axis=1) > 0):
+        return _split(codeframe, id, held, count)
+
+
+def _split(codeframe: Codeframe, id: ThemeKey, held: HeldRows, count: int) -> Codeframe:
     whole, columns = codeframe.themes[codeframe.place(id)], codeframe.clusters[codeframe.place(id)]
     coder, others, settings = codeframe.coder, drop(codeframe, id), Settings()
     too_few = InputError(

@@ -77,7 +77,7 @@ def fit[C: Corpus](
 
     searches_again = n_themes is None and settings.method == "auto"
     searches_again &= 2 * len(texts) < tally.distinct
-    with holding() if searches_again else nullcontext():
+    with holding(lambda labels: labels.sum(axis=1) == 0) if searches_again else nullcontext():
         # 3. Name the new clusters, and code every row.
         progress("Finding themes", 1, 2)
         scored = sample.scored(coder)

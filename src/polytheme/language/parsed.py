@@ -1,17 +1,25 @@
 """A parsed and encoded sentence, and the bytes in which it is kept."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from polytheme.arrays import Floats, Ints, from_grid, to_grid
+from polytheme.arrays import Bools, Floats, Ints, from_grid, to_grid
+from polytheme.encoding import memory
 from polytheme.language.remarks import COLUMNS
 
-_MOST_HELD = 100_000  # about 120 MB
-_held: ContextVar[dict[str, bytes] | None] = ContextVar("held", default=None)
+# Marks the texts that will be read again, given texts x clusters of labels.
+type Wanted = Callable[[csr_array], Bools]
+
+_MIDDLE = 128  # with this added, a small number of either sign has a high byte of 0
+_WINDOW = -9  # zlib's smallest, with no header, which is the quickest to set up
+_MOST_HELD = 100_000  # about 100 MB
+_held: ContextVar[tuple[Wanted, dict[str, bytes]] | None] = ContextVar("held", default=None)
 
 
 class Sentence(NamedTuple):
@@ -31,30 +39,29 @@ class Sentence(NamedTuple):
 
 
 @contextmanager
-def holding() -> Iterator[None]:
-    """Within this block, which must use one encoder, sentences can be held to be read again."""
-    token = _held.set({})
+def holding(wanted: Wanted) -> Iterator[None]:
+    """Within this block, which must use one encoder, hold some coded texts' sentences."""
+    token = _held.set((wanted, {}))
     try:
         yield
     finally:
         _held.reset(token)
 
 
-def is_holding() -> bool:
-    """Whether such a block is open."""
-    return _held.get() is not None
+def hold(labels: csr_array, sentences_of: Callable[[Bools], Iterable[Sentence]]) -> None:
+    """Hold the sentences of the texts that an open block wants, if it has room.
 
-
-def hold(sentences: Iterable[Sentence]) -> None:
-    """Hold sentences, if a block is open and has room."""
-    if (kept := _held.get()) is not None and len(kept) < _MOST_HELD:
-        kept |= {s.text: pack(s) for s in sentences if s.text not in kept}
+    None is held while vectors are remembered in a folder, since that has them all.
+    """
+    wanted, kept = _held.get() or (None, {})
+    if wanted and len(kept) < _MOST_HELD and not memory.active():
+        kept |= {s.text: pack(s) for s in sentences_of(wanted(labels)) if s.text not in kept}
 
 
 def held(texts: Sequence[str]) -> dict[str, bytes]:
     """Return those of some sentences that are held, packed."""
-    kept = _held.get()
-    return {text: kept[text] for text in texts if text in kept} if kept else {}
+    _, kept = _held.get() or (None, {})
+    return {text: kept[text] for text in texts if text in kept}
 
 
 def pack(sentence: Sentence) -> bytes:
@@ -62,17 +69,17 @@ def pack(sentence: Sentence) -> bytes:
     _, spans, tree, statements, tokens, vectors, remarks = sentence
     head = [len(spans), len(statements), len(vectors), tokens, *(n for s in statements for n in s)]
     parse = np.array(head, np.int16).tobytes() + spans.tobytes() + tree.tobytes()
-    return parse + to_grid(remarks) + to_grid(vectors)
+    return _compressed(parse + to_grid(remarks) + to_grid(vectors))
 
 
 def unpack(text: str, data: bytes) -> Sentence:
     """Undo `pack`."""
-    numbers = np.frombuffer(data, np.int16)
+    numbers = _decompressed(data)
     words, statements, vectors, tokens = numbers[:4].tolist()
     spans = 4 + 2 * statements
     tree, end = spans + 2 * words, spans + 5 * words
     edges, table = numbers[4:spans].tolist(), numbers[:end].copy()
-    values = from_grid(data[2 * end :])
+    values = from_grid(numbers[end:].tobytes())
     remarks, encoded = values[: statements * COLUMNS], values[statements * COLUMNS :]
     return Sentence(
         text,
@@ -83,3 +90,16 @@ def unpack(text: str, data: bytes) -> Sentence:
         encoded.reshape(vectors, -1),
         remarks.reshape(statements, COLUMNS),
     )
+
+
+def _compressed(numbers: bytes) -> bytes:
+    """Shrink int16 numbers, of which most are near 0. Only their high bytes repay compression."""
+    low, high = (np.frombuffer(numbers, np.int16) + _MIDDLE).view(np.uint8).reshape(-1, 2).T
+    deflate = zlib.compressobj(wbits=_WINDOW, memLevel=4, strategy=zlib.Z_HUFFMAN_ONLY)
+    return deflate.compress(high.tobytes()) + deflate.flush() + low.tobytes()
+
+
+def _decompressed(data: bytes) -> Ints:
+    inflate = zlib.decompressobj(_WINDOW)
+    high = np.frombuffer(inflate.decompress(data), np.int8).astype(np.int16)
+    return (high << 8) + np.frombuffer(inflate.unused_data, np.uint8) - _MIDDLE

@@ -32,7 +32,7 @@ def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> 
     # Sort by length, because the encoder's batches hold only sentences with equal token counts.
     texts = sorted(distinct, key=lambda text: (-len(text), text))
     total, done = sum(map(len, texts)), 0
-    scope = b"sentence 2" + encoder.scope if memory.active() else b""
+    scope = b"sentence 3" + encoder.scope if memory.active() else b""
     sentences: list[Sentence] = []
     for start in range(0, len(texts), _CHUNK):
         chunk = texts[start : start + _CHUNK]

@@ -10,7 +10,7 @@ from polytheme.cleaning.boilerplate import Cleaner
 from polytheme.clustering.scorer import Scorer
 from polytheme.encoding.encoder import Encoder
 from polytheme.language.analysis import batches
-from polytheme.language.parsed import hold, is_holding
+from polytheme.language.parsed import hold
 from polytheme.model.coding import Coding, stack
 from polytheme.model.corrected import Correction, WordRule, apply_corrections
 from polytheme.model.layers import Layer
@@ -109,8 +109,7 @@ class Coder:
     def score(self, segments: Segments) -> Coding:
         """Code texts. Fitted texts, new ones and those on workers all take this route."""
         coding = self.finish(drafts(segments, self.layers, self.rule))
-        if is_holding():  # a fit on a large corpus goes back to the texts that have no label
-            hold(segments.sentences_of((coding.texts >= self.rule.threshold).sum(axis=1) == 0))
+        hold(coding.texts >= self.rule.threshold, segments.sentences_of)
         return coding
 
     def finish(self, sheets: Iterable[Sheet]) -> Coding:
