@@ -87,6 +87,15 @@ def test_a_lasting_fault_stops_early_with_one_error_and_changes_nothing(
     assert len(server.requests) == requests and len(question.history) == 1
 
 
+def test_a_server_that_goes_down_while_it_is_busy_is_called_unreachable(question):
+    with (
+        chat_server(lambda _, n: error(503, "Busy") if n < 3 else (0, "")) as server,
+        pytest.raises(pt.LanguageModelError, match="cannot be reached"),
+    ):
+        question.ask_llm(server.address)
+    assert len(server.requests) == 3
+
+
 def test_a_redirect_is_not_followed(question):
     with chat_server() as other:
         moved = 307, "", {"Location": f"{other.address}/chat/completions"}

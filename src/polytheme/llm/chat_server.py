@@ -57,7 +57,7 @@ class ChatServer:
                 continue
             passing = status in (0, 408, 409, 429) or status >= 500
             tries, wait = tries + 1, _retry_after(headers, 2**tries)
-            if not passing or "insufficient_quota" in text or tries == (_TRIES if status else 2):
+            if not passing or "insufficient_quota" in text or tries >= (_TRIES if status else 2):
                 raise self._failure(_advice(status, said))
             if wait > _LONGEST_WAIT:
                 raise self._failure(f"asks to wait {wait:,.0f} s ({said}). Run this again then.")
