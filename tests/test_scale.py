@@ -184,6 +184,17 @@ def test_apply_reads_csv_on_a_cluster_and_replaces_earlier_partitions(client, ho
     assert "would replace an input" in run("apply", "model", "out/coded", *command, status=2).stderr
 
 
+def test_the_next_wave_on_a_cluster_keeps_the_terms_to_mask(client, answers):
+    write_csv("a.csv", [["text"], *([answer] for answer in answers)])
+    run("themes", "a.csv", "--out", "first")
+    Path("first/mask.txt").write_text("coffee\n")
+    assert any("coffee" in q for t in pt.load("first/themes.polytheme").themes for q in t.examples)
+    run("apply", "first", "a.csv", "--cluster", client.scheduler.address, "--out", "next")
+    themes = pt.load("next/themes.polytheme").themes
+    assert not any("coffee" in quote for theme in themes for quote in theme.examples)
+    assert Path("next/mask.txt").read_text() == "coffee\n"
+
+
 def test_a_client_codes_texts_that_are_in_memory(client, small_samples):
     result = pt.find_themes(TEXTS, seed=SEED)
     assert_same_coding(result, pt.find_themes(TEXTS, seed=SEED, client=client))

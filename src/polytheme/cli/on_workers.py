@@ -19,7 +19,7 @@ from polytheme.output.folder import CODEBOOK, PARTITIONS, Folder
 from polytheme.output.terminal import UNMEASURED, model_listing
 from polytheme.output.terms_file import keep_terms, read_terms
 from polytheme.privacy.terms import masking
-from polytheme.project.earlier_wave import only_model
+from polytheme.project.earlier_wave import earlier_terms, only_model
 from polytheme.workers.client import connected
 from polytheme.writing import Writer
 
@@ -36,6 +36,7 @@ def run_on_cluster(address: str, model_path: Path | None, options: dict[str, Any
     given = Model(only_model(model_path, options["encoder"], notice)) if model_path else None
     folder, text = Folder(files["out"]), next(iter(files["text"]), None)
     terms = [*files["mask"], *read_terms(folder.path)]
+    terms += earlier_terms(model_path) if model_path else []
     with connected(address) as client, closing(Bar()) as progress, masking(terms):
         if not client.nthreads():
             notice(f"Waiting for a worker. Start one for {address}, as the manual shows.")

@@ -12,7 +12,7 @@ from polytheme.model.codeframe import Codeframe
 from polytheme.model.file import read_model
 from polytheme.output.folder import Folder, digest, model_file
 from polytheme.output.terms_file import read_terms
-from polytheme.progress import Notice, silent
+from polytheme.progress import Notice, log, silent
 from polytheme.project.context import Context
 from polytheme.project.ledger import Ledger
 from polytheme.project.old_folders import changed_files, old_folders
@@ -40,10 +40,10 @@ def open_sources(path: Path, context: Context) -> list[Source]:
     return [Source(read_model(file, context.encoder)) for file in paths]
 
 
-def earlier_terms(path: Path, context: Context) -> list[str]:
+def earlier_terms(path: Path) -> list[str]:
     """Return what the project of a model masks, since the next wave must mask it too."""
     folder = Folder(path if path.is_dir() else path.parent)
-    root = Shelf(replace(context, folder=folder)).context.folder or folder
+    root = Shelf(Context(folder, None, silent, log, False)).context.folder or folder
     return read_terms(root.path)
 
 

@@ -94,7 +94,7 @@ class Project:
             None if path and any(is_export(ledger, path) for ledger in ledgers) else path
             for path in (run.codebook, run.corrections)
         )
-        terms = [*run.mask, *earlier_terms(Path(model), self.shelf.context)]
+        terms = [*run.mask, *earlier_terms(Path(model))]
         run = run._replace(codebook=codebook, corrections=corrections, mask=terms)
         if others and not reading["text"]:
             reading["text"] = [source.model.question for source in sources]
