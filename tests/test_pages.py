@@ -159,6 +159,13 @@ def test_emails_and_phone_numbers_are_nowhere_in_a_page_even_where_it_is_cut(bef
         assert not any(part in html for part in ("guest", "example.com", "202-555", "555-0123"))
 
 
+def test_the_footer_says_what_is_masked():
+    text = "Dr Okafor came to 12 Acacia Avenue"
+    html = report(study(make_result({1: "Visits"}, [(text, {1: "came"})]), question="q"))
+    assert "Okafor" not in html and "Acacia" not in html
+    assert "addresses and some names are shown as dots" in html
+
+
 def test_the_policy_blocks_anything_put_into_a_page(browser):
     html = report(study(stay(), question="q"))
     page = browser.new_page(offline=True)
