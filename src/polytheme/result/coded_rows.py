@@ -19,7 +19,6 @@ from polytheme.model.coding import Coding
 from polytheme.model.corrected import text_key
 from polytheme.model.theme import Net, Theme, count_rows
 from polytheme.model.tones import LABELS
-from polytheme.progress import Progress, silent
 from polytheme.reading.values import Rows
 from polytheme.result.checking import by_doubt, checked_keys, first_unchecked, random_order
 from polytheme.result.frames import to_frame
@@ -252,8 +251,3 @@ class CodedRows:
         counts = self.codeframe.count(self.coding, self.rows.copies)
         codeframe = replace(self.codeframe, themes=self.themes)
         return replace(self, codeframe=codeframe.counted([counts]))
-
-
-def code_rows(codeframe: Codeframe, rows: Rows, progress: Progress = silent) -> CodedRows:
-    """Code rows in this process."""
-    return CodedRows.of(codeframe, LocalCorpus(rows).coded(codeframe.coder, progress))
