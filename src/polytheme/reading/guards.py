@@ -81,3 +81,8 @@ def too_long(where: str) -> InputError:
     return InputError(
         f"{where} has a text past the limit of {MOST_CHARACTERS:,} characters. Split it into parts."
     )
+
+
+def no_records(source: str) -> InputError:
+    """Return the error for a file without rows."""
+    return InputError(f"{source} holds no records. Check that it was saved whole.")

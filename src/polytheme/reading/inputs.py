@@ -11,11 +11,11 @@ from polytheme.errors import InputError
 from polytheme.plurals import plural
 from polytheme.reading import files
 from polytheme.reading.folders import files_in, short_names
-from polytheme.reading.guards import check_cells
+from polytheme.reading.guards import check_cells, no_records
 from polytheme.reading.headings import title
 from polytheme.reading.joining import box_names, choose_and_join
 from polytheme.reading.packed import Packed
-from polytheme.reading.questions import Request
+from polytheme.reading.questions import Request, only_question
 from polytheme.reading.sheets import choose_sheets
 from polytheme.reading.stacking import Part, stack
 from polytheme.reading.table import Table, listed
@@ -42,13 +42,7 @@ class Input:
 
     def only_question(self) -> int:
         """Return the one text column, for a command that cannot take several."""
-        table, (place, *others) = self.table, self.questions
-        if others:
-            names = listed([table.columns[n] for n in (place, *others)])
-            raise InputError(
-                f"{table.source} has several columns of text: {names}. Choose one with --text."
-            )
-        return place
+        return only_question(self.table, self.questions)
 
     @property
     def sources(self) -> list[str]:
@@ -171,7 +165,7 @@ class _Reader:
             rows = Packed([source, text] for text in (["\n\n".join(texts)] if whole else texts))
             table = Table(source, ["file", "text"], rows)
         if not rows:
-            raise InputError(f"{source} holds no records. Check that it was saved whole.")
+            raise no_records(source)
         check_cells(table)
         for note in notes:
             self.notes.setdefault(note, []).append(source)

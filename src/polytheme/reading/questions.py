@@ -83,6 +83,16 @@ def choose_questions(
     raise InputError(f"{table.source} has {problem} {listed(names)}. Choose with --text.")
 
 
+def only_question(table: Table, places: Sequence[int]) -> int:
+    """Return the one text column among `places`, for a command that cannot take several."""
+    if len(places) > 1:
+        names = listed([table.columns[place] for place in places])
+        raise InputError(
+            f"{table.source} has several columns of text: {names}. Choose one with --text."
+        )
+    return places[0]
+
+
 def rate_columns(table: Table, others: Sequence[str] = ()) -> list[Textiness]:
     """Rate every column. Those named in `others` have another role."""
     taken = {place for name in others for place in table.find(name)}
@@ -199,16 +209,20 @@ def _is_proper_name(cell: str) -> bool:
     return all(map(str.isupper, initials)) and not cell.isupper() and len(initials) <= 10
 
 
+def _options_in(answer: str) -> list[str]:
+    return [part.strip() for part in re.split("[,;|]", answer)]
+
+
 def _is_checklist(answers: Collection[str]) -> bool:
     """Whether the answers are combinations of a few options."""
-    parts = Counter(part.strip() for answer in answers for part in re.split("[,;|]", answer))
+    parts = Counter(part for answer in answers for part in _options_in(answer))
     options = [count for part, count in parts.items() if part and count > 1]
     return 2 < len(options) <= 30 and sum(options) >= 0.8 * (parts.total() - parts[""])
 
 
 def _is_checklist_with_other(counts: Counter[str]) -> bool:
     """Whether most rows hold only options, often several, and the rest what people wrote in."""
-    ticks = {answer: {*map(str.strip, re.split("[,;|]", answer))} for answer in counts}
+    ticks = {answer: {*_options_in(answer)} for answer in counts}
     rows = Counter(part for answer in counts.elements() for part in ticks[answer])
     options = {part for part, count in rows.items() if part and count >= 5}
     ticked = [answer for answer in counts if ticks[answer] <= options]

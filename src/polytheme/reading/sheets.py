@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from polytheme.errors import InputError
+from polytheme.reading.guards import no_records
 from polytheme.reading.joining import has_column
 from polytheme.reading.questions import Request, Textiness, rate_columns
 from polytheme.reading.table import Table, fold, listed
@@ -29,7 +30,7 @@ def choose_sheets(tables: Mapping[str, Table], request: Request, source: str) ->
         tables = {(name := sheet_named(list(tables), request.sheet, source)): tables[name]}
     names = [name for name, table in tables.items() if table.size]
     if not names:
-        raise InputError(f"{source} holds no records. Check that it was saved whole.")
+        raise no_records(source)
     if len(names) == 1:
         return names
     headers = {name: sorted(map(fold, tables[name].columns)) for name in names}

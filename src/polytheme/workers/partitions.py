@@ -14,8 +14,8 @@ from polytheme.model.codeframe import Codeframe, Counts
 from polytheme.reading import files
 from polytheme.reading.folders import files_in
 from polytheme.reading.guards import reading_as
-from polytheme.reading.questions import Request, choose_questions
-from polytheme.reading.table import cell_text, listed
+from polytheme.reading.questions import Request, choose_questions, only_question
+from polytheme.reading.table import cell_text
 from polytheme.reading.tables.parquet import from_arrow, read_arrow
 from polytheme.reading.values import read_rows
 from polytheme.result.coded_rows import CodedRows
@@ -63,11 +63,7 @@ def choose_column(path: Path, text: str | None, usual: str | None) -> str | None
     table = from_arrow(_read(path, request.names).slice(0, _ROWS_JUDGED), str(path))
     if not table.size:
         return None
-    first, *others = (table.columns[place] for place in choose_questions(table, request)[0])
-    if others:
-        names = listed([first, *others])
-        raise InputError(f"{path} has several columns of text: {names}. Choose one with --text.")
-    return first
+    return table.columns[only_question(table, choose_questions(table, request)[0])]
 
 
 def read_partition(path: Path, column: str) -> LocalCorpus:
