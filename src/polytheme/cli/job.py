@@ -12,7 +12,6 @@ from polytheme.output.folder import Folder, as_writer
 from polytheme.output.terms_file import keep_terms
 from polytheme.privacy.terms import masking
 from polytheme.reading.inputs import Input, read_input
-from polytheme.reading.table import cell_text
 
 
 @dataclass(frozen=True)
@@ -24,13 +23,13 @@ class Job:
     as_json: bool
     progress: Bar
 
-    def texts(self, place: int) -> tuple[str, ...]:
-        """Return a column as text."""
-        return tuple(map(cell_text, self.input.table.column(place)))
+    def texts(self) -> list[str]:
+        """Return the one text column, for a command that cannot take several."""
+        return self.input.table.texts(self.input.only_question())
 
     def documents(self) -> tuple[list[str], list[str]]:
         """Return the documents of all text columns, and where each comes from."""
-        texts = [text for place in self.input.questions for text in self.texts(place)]
+        texts = [text for place in self.input.questions for text in self.input.table.texts(place)]
         return texts, self.by_column(self.input.sources)
 
     def by_column(self, sources: Sequence[str]) -> list[str]:

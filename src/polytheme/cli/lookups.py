@@ -12,7 +12,6 @@ from polytheme.output import citations
 from polytheme.output.folder import REPORT, SUMMARY
 from polytheme.plurals import plural
 from polytheme.reading.inputs import read_input
-from polytheme.reading.table import cell_text
 
 
 def run_similar(
@@ -24,9 +23,9 @@ def run_similar(
     if not add and not path.exists():
         raise IndexFileError(f"There is no index {path}. Make it with --add.")
     with open_job(**files, others=[id] if id else [], whole=True) as job:
-        texts, ids = job.texts(job.input.only_question()), job.input.record_ids
+        texts, ids = job.texts(), job.input.record_ids
         if id is not None:
-            ids = [cell_text(cell) for cell in job.input.table.column(job.input.table.place(id))]
+            ids = job.input.table.texts(job.input.table.place(id))
             if not all(map(str.strip, ids)):
                 raise InputError(f"A row has nothing in {id!r}. Give every document an id.")
         with ConceptIndex(path, similarity=similarity) as index:

@@ -29,7 +29,7 @@ def run_evaluate(labels: str, options: dict[str, Any]) -> None:
     options["documents"] |= any(method not in METHODS for method in methods)
     methods = methods or [*(DOCUMENT_METHODS if options["documents"] else METHODS)]
     with open_job(**take(options, *FILES), remember=False, others=[labels]) as job:
-        texts, codes = job.texts(job.input.only_question()), read_codes(job.input.table, labels)
+        texts, codes = job.texts(), read_codes(job.input.table, labels)
         scores = evaluate(texts, codes, methods, job.progress, **options)
         job.write({SCORES: json.dumps(scores, indent=2), CHARTS: score_charts(scores)})
     show(json.dumps(scores) if job.as_json else score_table(scores))
@@ -44,7 +44,7 @@ def run_agreement(
     given = Model(only_model(model, options["encoder"], notice)) if model else None
     usual = given.question if given else None
     with open_job(**take(options, *FILES), remember=False, others=[labels], usual=usual) as job:
-        texts, table = job.texts(job.input.only_question()), job.input.table
+        texts, table = job.texts(), job.input.table
         if given:
             result = given.assign(texts, progress=job.progress)
         else:

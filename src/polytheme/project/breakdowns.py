@@ -10,7 +10,7 @@ from polytheme.findings.studies import Heading
 from polytheme.findings.variables import check_weights
 from polytheme.reading.columns import read_dates, read_groups, read_numbers
 from polytheme.reading.inputs import Input
-from polytheme.reading.table import Table, cell_text
+from polytheme.reading.table import Table
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Breakdowns:
     def read(self, given: Input) -> dict[str, Any]:
         """Return the columns as arguments of `study`."""
         table = given.table
-        rows = [*map(cell_text, table.column(table.place(self.id)))] if self.id else given.rows
+        rows = table.texts(table.place(self.id)) if self.id else given.rows
         return {
             "groups": [_column(table, name, read_groups) for name in dict.fromkeys(self.group)],
             "date": _column(table, self.date, read_dates),

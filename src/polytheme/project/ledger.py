@@ -22,7 +22,6 @@ from polytheme.project.snapshots import Snapshots, state_keys
 from polytheme.project.state import State
 from polytheme.project.stored_input import Stored, only_adds_codes, restore_input
 from polytheme.reading.inputs import Input
-from polytheme.reading.table import cell_text
 from polytheme.reading.values import Rows, read_rows
 
 
@@ -285,4 +284,4 @@ class Ledger:
 
 def column_rows(given: Input, place: int) -> Rows:
     """Return a column of an input as rows of text."""
-    return read_rows(map(cell_text, given.table.column(place)))
+    return read_rows(given.table.texts(place))

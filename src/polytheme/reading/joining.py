@@ -106,7 +106,7 @@ def _with_joined(table: Table, boxes: Boxes) -> tuple[Table, int]:
     texts = [*map(_joined, zip(*map(table.cells.column, boxes.places), strict=True))]
     # A coded table that is read again has the column already.
     for place in table.find(name):
-        if [*map(cell_text, table.cells.column(place))] == texts:
+        if table.texts(place) == texts:
             return table, place
     cells = Packed([*row, text] for row, text in zip(table.rows(), texts, strict=True))
     described = {**table.described, last: About(boxes.wording, True)}

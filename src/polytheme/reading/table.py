@@ -61,6 +61,10 @@ class Table:
         """Return a column's cells."""
         return list(self.cells.column(place))
 
+    def texts(self, place: int) -> list[str]:
+        """Return a column's cells as text."""
+        return [*map(cell_text, self.cells.column(place))]
+
     def code_rows(self) -> Iterator[Sequence[object]]:
         """Yield the codes behind each row's cells."""
         return zip(*map(self.column_codes, range(len(self.columns))), strict=True)

@@ -15,7 +15,6 @@ from polytheme.reading import files
 from polytheme.reading.folders import files_in
 from polytheme.reading.guards import reading_as
 from polytheme.reading.questions import Request, choose_questions, only_question
-from polytheme.reading.table import cell_text
 from polytheme.reading.tables.parquet import from_arrow, read_arrow
 from polytheme.reading.values import read_rows
 from polytheme.result.coded_rows import CodedRows
@@ -73,7 +72,7 @@ def read_partition(path: Path, column: str) -> LocalCorpus:
         return LocalCorpus(read_rows([]))
     alone = table.select([column]) if table.column_names.count(column) == 1 else table
     cells = from_arrow(alone, str(path))
-    return LocalCorpus(read_rows(map(cell_text, cells.column(cells.place(column)))))
+    return LocalCorpus(read_rows(cells.texts(cells.place(column))))
 
 
 def count_partition_opinions(corpus: LocalCorpus, codeframe: Codeframe) -> tuple[int, int]:
