@@ -1,6 +1,5 @@
 """The user's own table, with the themes beside it."""
 
-import csv
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from polytheme.choices import REF
 from polytheme.findings import Study
 from polytheme.model.tones import LABELS
+from polytheme.output.folder import write_csv
 from polytheme.reading.table import Table, cell_text
 from polytheme.result.coded_rows import CodedRows
 from polytheme.result.frames import added_names
@@ -63,9 +63,8 @@ def coded_rows(table: Table, study: Study, stamp: str) -> Iterator[CodedRow]:
 
 def write_coded(path: Path, table: Table, study: Study, stamp: str = "") -> None:
     """Write every input row and column, and then its coding."""
-    # Excel reads UTF-8 only after a byte order mark.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(inert, coded_header(table, study)))
-        for cells, flags, notes in coded_rows(table, study, stamp):
-            writer.writerow([*(inert(cell_text(cell)) for cell in cells), *flags, *notes])
+    rows = (
+        [*(inert(cell_text(cell)) for cell in cells), *flags, *notes]
+        for cells, flags, notes in coded_rows(table, study, stamp)
+    )
+    write_csv(path, map(inert, coded_header(table, study)), rows)

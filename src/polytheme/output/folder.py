@@ -1,5 +1,6 @@
 """The results folder of `--out`. A file that the user changed is copied before it is replaced."""
 
+import csv
 import hashlib
 import json
 import shutil
@@ -139,6 +140,15 @@ def as_writer(pieces: Iterable[str]) -> Writer:
             file.writelines(pieces)
 
     return write
+
+
+def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write a table for a spreadsheet. The caller makes its cells inert."""
+    # Excel reads UTF-8 only after a byte order mark.
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        writer.writerows(rows)
 
 
 def _copy(source: Path, target: Path) -> None:
