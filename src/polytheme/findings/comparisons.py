@@ -10,7 +10,15 @@ from scipy.sparse import csr_array
 
 from polytheme.arrays import Floats
 from polytheme.findings import estimates
-from polytheme.findings.estimates import Gaps, Shares, plain_shares, share_gaps, shares, tally
+from polytheme.findings.estimates import (
+    Gaps,
+    Shares,
+    overall_shares,
+    plain_shares,
+    share_gaps,
+    shares,
+    tally,
+)
 from polytheme.findings.opinions import Sides, find_drivers
 from polytheme.findings.outcomes import (
     Breakdown,
@@ -47,10 +55,7 @@ class Sample:
             for marks in (*self.sides, self.sides.praise * self.sides.complaints, self.marks)
         )
         counts = praised - mixed, blamed - mixed, every - praised - blamed + mixed, mixed
-        whole = np.zeros(len(self.weights), np.int64)
-        figures = (
-            listed_shares(shares(tally(side, self.weights, whole, 1)), 0) for side in self.sides
-        )
+        figures = (listed_shares(overall_shares(side, self.weights), 0) for side in self.sides)
         return tuple(map(Opinion, *(count.tolist() for count in counts), *figures, strict=False))
 
 
@@ -131,8 +136,7 @@ def by_wave(sample: Sample, base: int, earlier: Earlier) -> list[Comparison]:
             np.array([earlier.counts[id] for id in ids], np.float64), earlier.base
         )
     else:
-        whole = np.zeros(len(sample.weights), np.int64)
-        now = shares(tally(sample.marks[:, places], sample.weights, whole, 1))
+        now = overall_shares(sample.marks[:, places], sample.weights)
         before = shares(np.stack([earlier.tallies[id] for id in ids], axis=-1)[:, :, None])
     return _listed("wave", subjects, "", share_gaps(now, before))
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from polytheme.arrays import Bools, Floats
 from polytheme.findings.audits import Audit
-from polytheme.findings.estimates import Shares, shares, tally, wilson
+from polytheme.findings.estimates import Shares, overall_shares, shares, wilson
 from polytheme.model.taught import FEWEST_CHECKED
 
 
@@ -31,7 +31,7 @@ def corrected_shares(
         [(cells * sampled**p).sum(axis=1) for p in range(3)] for cells in (strata & truth, strata)
     ]
     rates, total = shares(np.array(sums)), weights.sum()
-    with_theme = shares(tally(predicted, weights, np.zeros(len(weights), np.int64), 1)).value[0]
+    with_theme = overall_shares(predicted, weights).value[0]
     sizes, seen = np.array([with_theme, 1 - with_theme]), sums[1][1] / total
     unseen = np.maximum(sizes - seen, 0)
     # Few of a rare theme's answers are checked, so the precision of all themes counts as one more.

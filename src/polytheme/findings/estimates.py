@@ -69,6 +69,11 @@ def shares(sums: Floats) -> Shares:
     return Shares(count, base, value, size, *wilson(value, size))
 
 
+def overall_shares(marks: csr_array, weights: Floats) -> Shares:
+    """Return the shares of all rows, as one part."""
+    return shares(tally(marks, weights, np.zeros(len(weights), np.int64), 1))
+
+
 def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
     """Return the ends of Wilson's interval."""
     centre = (share * size + Z**2 / 2) / (size + Z**2)

@@ -36,6 +36,16 @@ class Opinion(NamedTuple):
     praise: Share  # of all answers
     complaints: Share
 
+    @property
+    def praising(self) -> int:
+        """The rows with praise. Unlike `praise.mentions`, this counts those with no weight."""
+        return self.positive + self.mixed
+
+    @property
+    def complaining(self) -> int:
+        """The rows with a complaint, counted in the same way."""
+        return self.negative + self.mixed
+
 
 class Driver(NamedTuple):
     """How a complaint goes with the score, when all other praise and complaints are held fixed."""

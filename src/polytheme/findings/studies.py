@@ -14,7 +14,7 @@ from polytheme.errors import InputError
 from polytheme.findings import comparisons as compare
 from polytheme.findings.audits import Audit, audit_checks
 from polytheme.findings.corrected_shares import corrected_shares
-from polytheme.findings.estimates import effective_size, shares, tally
+from polytheme.findings.estimates import effective_size, overall_shares
 from polytheme.findings.opinions import find_sides
 from polytheme.findings.outcomes import (
     Breakdown,
@@ -225,7 +225,7 @@ def _sample(
     members = _marks([themes for _, _, themes in named], place)
     marks = (_marks(result.labels, place) @ members.T).sign()
     weights = answer_weights(weight, result.answered)
-    overall = shares(tally(marks, weights, np.zeros(len(weights), np.int64), 1))
+    overall = overall_shares(marks, weights)
     overall, corrected = corrected_shares(audit, members, weights, overall)
     counts = marks.sum(axis=0).astype(int).tolist()
     figures = zip(named, counts, compare.listed_shares(overall, 0), corrected.tolist(), strict=True)

@@ -93,8 +93,7 @@ def _themes(
     for name, id, count, share, in_net, opinion in rows:
         figures = f"{'net' if id is None else id:3}  {count:{digits},}  {share:6.1%}  "
         if opinion:
-            praise, complaints = opinion.positive + opinion.mixed, opinion.negative + opinion.mixed
-            figures += f"{praise:6,}  {complaints:10,}  "
+            figures += f"{opinion.praising:6,}  {opinion.complaining:10,}  "
         if id is not None and by_id[id].general and not in_net:
             yield ""
         yield f"{figures}{'  ' * in_net}{printable(name)}"
