@@ -29,6 +29,7 @@ from polytheme.workers.corpora import corpus_of
 from polytheme.workers.run import code_partitions
 
 _Path = str | os.PathLike[str]
+NO_EDIT = "The codebook is no edit of these texts' themes, so its codes are learnt afresh."
 
 
 def find_themes(
@@ -174,8 +175,7 @@ def _draft(
         revised = Model(revise(codeframe, edits, held, settings.seed))
         return revised.assign(corpus.rows, progress=progress, client=client).refitted()
     if exported:
-        message = "The codebook is no edit of these texts' themes, so its codes are learnt afresh."
-        warnings.warn(message, stacklevel=2)
+        warnings.warn(NO_EDIT, stacklevel=2)
     return _find(
         corpus,
         len(joined(entries)) if only_codes else n_themes,

@@ -23,7 +23,7 @@ Layout = list[tuple[str, str]]
 
 # Excel's limits. It counts characters in UTF-16, and keeps 15 digits of a number.
 MOST_ROWS, MOST_COLUMNS, _MOST_CHARACTERS, _MOST_DIGITS = 1_048_576, 16_384, 32_767, 15
-_PIECE = 16_000
+PIECE = 16_000  # the characters in each part of a text that is too long for one cell
 _DAY_ZERO, _DAY = datetime(1899, 12, 30), timedelta(days=1)
 _FIRST_DAY = date(1900, 3, 1).toordinal()  # spreadsheet programs disagree on earlier dates
 _LONG = "Long cells"
@@ -55,9 +55,9 @@ class Book:
         """Write the cells that were too long, and the parts that list the sheets."""
         if self._long:
             pieces = [
-                [sheet, cell, start // _PIECE + 1, text[start : start + _PIECE]]
+                [sheet, cell, start // PIECE + 1, text[start : start + PIECE]]
                 for sheet, cell, text in self._long
-                for start in range(0, len(text), _PIECE)
+                for start in range(0, len(text), PIECE)
             ]
             self.add(_LONG, [("sheet", ""), ("cell", ""), ("part", ""), ("text", "wide")], pieces)
         for path, xml in other_parts(self._sizes):
@@ -107,9 +107,9 @@ class Book:
         return text and self._text(address, text, STYLES["text"] if inert(text) != text else style)
 
     def _text(self, address: str, text: str, style: int) -> str:
-        if len(text) > _PIECE and len(text.encode("utf-16-le", "replace")) > 2 * _MOST_CHARACTERS:
+        if len(text) > PIECE and len(text.encode("utf-16-le", "replace")) > 2 * _MOST_CHARACTERS:
             self._long.append((self._sheet, address, text))
-            text = f"{text[:_PIECE]} [... whole on the sheet {_LONG}]"
+            text = f"{text[:PIECE]} [... whole on the sheet {_LONG}]"
         space = ' xml:space="preserve"' if text != text.strip() else ""
         xml = escape(_SPELT.sub(_spelt, text), quote=False)
         return f'<c r="{address}" s="{style}" t="inlineStr"><is><t{space}>{xml}</t></is></c>'

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polytheme import __version__
+from polytheme.api.find import NO_EDIT
 from polytheme.api.model import Result
 from polytheme.editing.matching import as_entries, descends, model_beside
 from polytheme.errors import InputError
@@ -67,8 +68,7 @@ def choose_start(
         return Start(basis._replace(last_id=model.last_id, edited=True), summary, model)
     result = task.start(rows, None) if is_exported(task.entries) else None
     if result and not descends(task.entries, result.codeframe):
-        message = "The codebook is no edit of these texts' themes, so its codes are learnt afresh."
-        warnings.warn(message, stacklevel=2)
+        warnings.warn(NO_EDIT, stacklevel=2)
         result = None
     is_own = bool(task.entries) and not result
     result = result or task.start(rows, [e._replace(exported=False) for e in task.entries] or None)

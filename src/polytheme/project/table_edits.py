@@ -190,13 +190,17 @@ def _flag(cell: str) -> bool | None:
     return _WORDS.get(fold(cell))
 
 
+def _parts(text: str) -> list[str]:
+    return [fold(part) for part in text.split(";") if part.strip()]
+
+
 def _joined(name: str) -> str:
-    return ";".join(fold(part) for part in name.split(";") if part.strip())
+    return ";".join(_parts(name))
 
 
 def _named(cell: str, ids: Mapping[str, str], path: Path, names: Sequence[str]) -> set[str]:
     """Read theme names or ids separated by ";". A name may itself contain a ";"."""
-    found, parts = set[str](), [fold(part) for part in cell.split(";") if part.strip()]
+    found, parts = set[str](), _parts(cell)
     while parts:
         size = next((n for n in range(len(parts), 0, -1) if ";".join(parts[:n]) in ids), 0)
         if not size:

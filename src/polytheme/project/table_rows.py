@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from polytheme.model.corrected import text_key
+from polytheme.output.xlsx_book import PIECE
 from polytheme.plurals import first_few
 from polytheme.progress import Notice
 from polytheme.project.exported import Export, read_ref
 from polytheme.project.table_layout import Layout
 from polytheme.safe import as_typed
-
-_LONG = 16_000  # the workbook holds only the start of a longer answer in its cell
 
 
 class Line(NamedTuple):
@@ -44,9 +43,10 @@ def match_answers(
     matched, lost, retyped = [], [], []
     for line, text, said, ref in zip(lines, typed, by_text, by_ref, strict=True):
         answer = ref if trusted and ref is not None and ref < len(export.keys) else said
-        if answer is None and len(text) > _LONG:
+        # The workbook holds only the start of a very long answer in its cell.
+        if answer is None and len(text) > PIECE:
             starts = (
-                numbers.get(k) for k, whole in known.items() if whole.startswith(text[:_LONG])
+                numbers.get(k) for k, whole in known.items() if whole.startswith(text[:PIECE])
             )
             answer = next(starts, None)
         if answer is None:
@@ -67,7 +67,7 @@ def match_answers(
 
 def _letters(text: str) -> str:
     # Spreadsheets rewrite numbers, dates and quotation marks by themselves.
-    return re.sub(r"[\W\d_]", "", text[:_LONG]).casefold()
+    return re.sub(r"[\W\d_]", "", text[:PIECE]).casefold()
 
 
 def in_words(numbers: Sequence[int]) -> str:

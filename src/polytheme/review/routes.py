@@ -43,13 +43,13 @@ def routes(desk: Desk, assistant: Assistant) -> Blueprint:
     @api.get("/<int:id>/answers")
     def answers(id: int) -> Record:
         view, asked, near = desk.view(id), request.args, None
+        start, theme = max(asked.get("start", 0, int), 0), asked.get("theme", type=int)
         if query := asked.get("search", "").strip()[:200]:
             found, near = browsing.search(view, query)
-        elif theme := asked.get("theme", type=int):
+        elif theme:
             found = browsing.theme_answers(view, theme, asked.get("tone", ""), "weakest" in asked)
         else:
             found = browsing.uncoded_answers(view)
-        start, theme = max(asked.get("start", 0, int), 0), asked.get("theme", type=int)
         like = [] if near is None else browsing.page_of(view, near, 0, None, query)["items"]
         return browsing.page_of(view, found, start, theme, query) | {"near": like}
 
@@ -130,9 +130,10 @@ def _sent[T](name: str, kind: type[T], default: T | None = None) -> T:
 
 
 def _numbers(name: str) -> list[int]:
-    if not all(type(item) is int for item in _sent(name, list, [])):
+    items = _sent(name, list, [])
+    if not all(type(item) is int for item in items):
         raise BadRequest(f"{name} holds something other than whole numbers.")
-    return _sent(name, list, [])
+    return items
 
 
 def _call(desk: Desk, id: int, name: str, numbering: str, arguments: dict[str, Any]) -> Any:

@@ -16,11 +16,11 @@ from polytheme.language.analysis import Analysis
 from polytheme.language.words import CJK
 from polytheme.selection.balance import tone_counts, turns
 from polytheme.selection.phrasing import Phrasing
-from polytheme.selection.repeats import letters
+from polytheme.selection.repeats import STOPS, letters
 from polytheme.selection.standing import standing
 
 _IDEOGRAPH = re.compile(f"[{CJK}]")
-_ENDS = re.compile(r"[.!?…。！？؟]\W*$")
+_ENDS = re.compile(rf"[{STOPS}]\W*$")
 _THEME_SHARE = 0.35
 REPEAT = 0.82  # a sentence with at least this cosine to a chosen one repeats it
 # This lower cosine is enough if half of the sentence's keywords are already in the summary.
@@ -84,6 +84,8 @@ def cover(pool: Pool, budget: Budget, phrasing: Phrasing | None = None) -> list[
     `phrasing` is for a pool that is only a part of the sentences to summarise.
     """
     texts, vectors = pool.analysis.texts, pool.analysis.text_vectors
+    if not texts:
+        return []
     lengths = np.array([count_words(text) for text in texts], np.int64)
     phrasing = phrasing or Phrasing.of(texts, pool.voices)
     centrality = np.maximum(vectors @ pool.centre, 0.05)
@@ -96,12 +98,8 @@ def cover(pool: Pool, budget: Budget, phrasing: Phrasing | None = None) -> list[
     open_rows, left = np.asarray(vectors.any(axis=1)), budget.words
     # Very short sentences are ruled out after the first choice. They would be picked only because
     # they fit the last few words of the budget.
-    scraps = lengths < min(np.median(lengths) / 4, 4) if len(lengths) else open_rows
-    room = (
-        min(budget.sentences, budget.words / (np.median(lengths) + 1), len(lengths))
-        if len(lengths)
-        else 0
-    )
+    scraps = lengths < min(np.median(lengths) / 4, 4)
+    room = min(budget.sentences, budget.words / (np.median(lengths) + 1), len(lengths))
     sides = turns(tone_counts(pool.tones, pool.voices.sum(axis=0)), max(int(room), 1))
     chosen: list[int] = []
     while len(chosen) < budget.sentences and (open_rows := open_rows & (lengths <= left)).any():

@@ -7,7 +7,7 @@ from polytheme.language.sentences import Span
 from polytheme.language.words import CJK, LETTER
 
 WORD = re.compile(rf"{LETTER}+|[{CJK}]")
-_ENDS = ".!?…。！？؟"
+STOPS = ".!?…。！？؟"
 # Marks inside a sentence, each with the fewest words that a repeated part between them must have.
 # The splitter does not cut at a stop if a small letter follows. Initials and lists are no repeats.
 _MARKS = [
@@ -53,7 +53,7 @@ def _trimmed(text: str, start: int, end: int) -> Span:
     first = _spare_words(words[:kept])
     if kept < len(words):
         end = [*WORD.finditer(text, start, end)][kept - 1].end()
-        end += text[end] in _ENDS
+        end += text[end] in STOPS
     if first:
         start = [*WORD.finditer(text, start, end)][first].start()
     return start, end

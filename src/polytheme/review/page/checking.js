@@ -209,10 +209,7 @@ let cardFor = null;
 
 function drawCheck() {
   const queues = [["", "Random sample"], ...state.coding.themes.map(({ id, name }) => [id, `Doubts: ${name}`])];
-  if (byId("queue").dataset.queues !== JSON.stringify(queues)) {
-    byId("queue").dataset.queues = JSON.stringify(queues);
-    redraw(byId("queue"), [...choice(queues).options]);
-  }
+  setOptions(byId("queue"), queues);
   const queue = themeOf(Number(place.queue)) ? place.queue : "";
   byId("queue").value = queue;
   byId("blind").checked = Boolean(place.blind) && !queue && !place.picked;

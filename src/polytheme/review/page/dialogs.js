@@ -14,6 +14,13 @@ function choice(options, value) {
   return select;
 }
 
+// Give a list its options. They stay if they are the same, since new ones would close an open list.
+function setOptions(select, options) {
+  if (select.dataset.options === JSON.stringify(options)) return;
+  select.dataset.options = JSON.stringify(options);
+  redraw(select, [...choice(options).options]);
+}
+
 // With no `submit`, the dialog only informs.
 function openDialog(title, content, label, submit) {
   const error = make("p", { className: "error", role: "alert" });

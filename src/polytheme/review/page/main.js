@@ -58,8 +58,8 @@ function drawHeader() {
   byId("question-name").textContent = name;
   byId("question-name").className = names.length > 1 ? "unseen" : "";
   byId("question-choice").hidden = names.length < 2;
-  if (byId("question").dataset.names !== JSON.stringify(names)) redraw(byId("question"), [...choice(names).options]);
-  Object.assign(byId("question"), { value: state.question }).dataset.names = JSON.stringify(names);
+  setOptions(byId("question"), names);
+  byId("question").value = state.question;
   for (const view of VIEWS) {
     Object.assign(byId(`to-${view}`), { href: addressOf({ ...place, view, picked: "" }), ariaCurrent: view === place.view ? "page" : null });
   }
