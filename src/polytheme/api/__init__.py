@@ -1,1 +1,1 @@
-"""The public classes and functions for themes. Each is a thin way into the stages above it."""
+"""The public classes and functions for themes. They mostly pass work to other folders."""

@@ -21,14 +21,14 @@ from polytheme.teaching.relearn import relearn, said
 
 
 class Audit(NamedTuple):
-    """The last three tables have a column for each theme."""
+    """The two codings. `truth`, `known` and `predicted` have a column for each theme."""
 
     checked: int  # the answers that the person read; copies of one count once
     assumed: bool  # whether the rows are only taken to be a random sample
     rows: Ints
-    truth: Bools  # for those rows
+    truth: Bools  # the person's themes, for `rows`
     known: Bools  # false where a theme did not exist yet when the row was checked
-    predicted: csr_array  # for all rows
+    predicted: csr_array  # the model's themes, for all rows
     blind: bool = False  # whether the person did not see the model's suggestions
     llm: Audit | None = None  # the same for a language model's labels
 

@@ -17,7 +17,8 @@ from polytheme.progress import Notice, Progress
 from polytheme.reading.codebook import Entry
 
 BATCH_ANSWERS, BATCH_CHARACTERS = 100, 100_000
-_STRIKES, _SMALL = 3, 10
+_STRIKES = 3  # unusable replies in a row
+_SMALL = 10  # a batch shrinks below this many answers only if it is too large for the model
 
 
 class Kept(NamedTuple):
@@ -28,7 +29,7 @@ class Kept(NamedTuple):
 
 
 class Asker:
-    """Stops after three unusable replies in a row. A usable one is kept at once."""
+    """Makes the requests, and keeps each usable reply. Three unusable ones in a row stop it."""
 
     def __init__(
         self, llm: LanguageModel, kept: Kept, announcement: str, progress: Progress, notice: Notice

@@ -82,7 +82,10 @@ def _codeframe_prompts(result: CodedRows, size: int | str) -> tuple[list[Prompt]
 
 
 def _sample(result: CodedRows, size: int) -> dict[str, str]:
-    """Return those of a random sample that no one has coded. A rerun thus finds nothing to ask."""
+    """Return the answers of a random sample that no one has coded, each with its masked words.
+
+    The sample is the same every time, so a rerun finds nothing to ask.
+    """
     texts, order = result.texts, result.random_order
     order = order[np.array([len(texts[row]) <= _LONGEST for row in order.tolist()], bool)]
     rows = first_unchecked(texts, order, set(), size)

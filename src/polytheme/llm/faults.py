@@ -6,7 +6,7 @@ class Unusable(Exception):
 
 
 class TooLarge(Unusable):
-    """A prompt or its reply did not fit the model's context window, or took too long."""
+    """A prompt or its reply did not fit the model's context window."""
 
 
 class Refused(Unusable):

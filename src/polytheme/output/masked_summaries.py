@@ -32,7 +32,10 @@ def masked_mining(mined: Mined, texts: Sequence[str]) -> Mined:
 
 
 def _theme[T: Theme](theme: T, private: Container[str]) -> T:
-    """These themes come from single sentences, which may not show that a word is a name."""
+    """Mask a theme's name, and drop private words from its aspects.
+
+    It was described from single sentences, which may not show that a word is a name.
+    """
     objects, properties, behaviours = (
         tuple(word for word in getattr(theme, aspect) if word not in private) for aspect in ASPECTS
     )

@@ -26,7 +26,7 @@ class Basis(NamedTuple):
     wave: bool = False  # whether it keeps the counts of an earlier wave
     edited: bool = False  # whether it holds decisions that are not in the history
     retired: Sequence[Any] = ()  # (id, name, columns) of themes that earlier models of it had
-    release: str = ""
+    release: str = ""  # of Polytheme; another release fits an unedited question again
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Decisions:
     base_id: int = 0  # the last id of the basis that they were made on
     last_id: int = 0  # the parts of a split are numbered from here
     llm: LlmWork | None = None  # if they are a language model's
-    lists: Sequence[Mapping[str, Sequence[str]]] = ()  # for each edit, those that it replaced
+    lists: Sequence[Mapping[str, Sequence[str]]] = ()  # each edit's `LISTS` as they were before
     withdraws_llm: bool = False  # whether a language model's labels so far are taken back
 
     def __bool__(self) -> bool:
@@ -90,7 +90,7 @@ class Step:
 
     revision: int
     time: str  # in ISO form
-    source: str  # a file's name, "review page", "Python", "language model" or "run"
+    source: str  # a file's name, "review page", "Python", "language model", "masking" or "run"
     summary: Sequence[str]
     undone: bool = False
     decisions: Decisions = field(default=Decisions(), repr=False)
@@ -105,7 +105,7 @@ class Step:
 
     @classmethod
     def of(cls, revision: int, stored: Mapping[str, Any]) -> Step:
-        """Undo `stored`."""
+        """Read a step from what `stored` returned."""
         made = Decisions(**stored["decisions"])
         decisions = replace(
             made,

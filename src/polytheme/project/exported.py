@@ -26,17 +26,20 @@ _REF = re.compile(r"(r\d{1,9}-[0-9a-f]{8})(?:-(\d{1,9}))?")
 
 @dataclass(frozen=True)
 class Export:
-    """One set of files. Each of their rows carries the `stamp`: the revision and a hash of this."""
+    """What one set of written files showed.
+
+    Each of their rows carries the `stamp`, which is the revision and a hash of the other fields.
+    """
 
     stamp: str
     start: int  # the revision of the start that its ids belong to
-    base_id: int
+    base_id: int  # the last id of the basis at the time
     own: Sequence[str]  # the headings of the user's columns
     place: int  # the answers' column
     added: Sequence[str]  # the other headings, as `added_headings` gives them
     ids: Sequence[int]  # the theme of each column of flags
     nets: Sequence[Sequence[int]]  # the themes of each net
-    has_sentiment: bool
+    has_sentiment: bool  # never read, but stored exports have it and the stamp depends on it
     codebook: Rows
     sizes: Sequence[int]  # how many clusters each theme has
     # For each distinct answer: its `text_key`, its themes with their sentiment, and its mark.

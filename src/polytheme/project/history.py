@@ -13,7 +13,7 @@ from polytheme.project.project_file import ProjectFile
 
 
 class History:
-    """Steps are only ever added and marked as undone. Each of those raises the revision."""
+    """A question's steps and records. Adding, undoing or redoing a step raises the revision."""
 
     def __init__(self, file: ProjectFile, id: int) -> None:
         self.file, self.id = file, id

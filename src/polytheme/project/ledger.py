@@ -38,7 +38,10 @@ class About(NamedTuple):
 
 
 class Ledger:
-    """Another process may add steps at any time, so everything here starts from the file."""
+    """A question's history, with the model and the coding that follow from it.
+
+    Another process may add steps at any time, so what is cached here is checked against the file.
+    """
 
     def __init__(self, history: History, context: Context) -> None:
         self.history, self.context = history, context
@@ -76,7 +79,7 @@ class Ledger:
     def describe(
         self, about: About, stored: Stored | None = None, rows: Rows | None = None
     ) -> None:
-        """Record which column the question is, and keep its input if that has changed."""
+        """Record which column the question is, and store its input if that has changed."""
         history = self.history
         with history.file.writing():
             if stored and (history.get("about") or {}).get("input") != about.input:
@@ -246,6 +249,7 @@ class Ledger:
         last_id = max([self.last_id, *added])
         decisions = replace(decisions, base_id=self.basis.last_id, last_id=last_id)
         tried = state_keys(chain)[-1], self.about.input, decisions
+        # `applied` reconciles them again, as it will whenever the stored step is replayed.
         if self._tried is None or self._tried[0] != tried:
             self._tried = tried, applied(self.state(chain), decisions, self.held)[0]
         return decisions, self._tried[1], unused

@@ -61,6 +61,7 @@ def choose_start(
         earlier.context.notice(f"Carrying on from your edits in {_where(earlier)}")
         return None
     basis = _basis(task, digest(task.codebook) if task.codebook else None)
+    # The same settings, codebook, release and answers would give the same themes again.
     if earlier and basis[2:] == earlier.basis[2:] and earlier.held.rows.texts == rows.texts:
         return None
     if model := model_beside(task.codebook, task.entries, encoder):

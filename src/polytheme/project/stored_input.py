@@ -41,10 +41,11 @@ def store_input(given: Input) -> Stored:
 
 
 def restore_input(parts: Iterable[bytes]) -> Input:
-    """Undo `store_input`."""
+    """Read an input from the parts that `store_input` gave."""
     head, *blocks = parts
     source, columns, described, origins, *coded = unpacked(head)
 
+    # With codes, each block is unpacked twice, so that not all rows are in memory at once.
     def rows(part: slice) -> Packed:
         return Packed(row[part] for block in blocks for row in unpacked(block))
 
@@ -85,7 +86,7 @@ def packed(value: object) -> bytes:
 
 
 def unpacked(data: bytes) -> Any:
-    """Undo `packed`."""
+    """Read a value from what `packed` returned."""
     return json.loads(zlib.decompress(data), object_hook=_from_json)
 
 

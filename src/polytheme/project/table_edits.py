@@ -35,7 +35,8 @@ def table_changes(
     """Return the changed cells of each answer, by its key.
 
     A cell is a theme's id, "+" and the name of a theme that the export lacks, "~" and an id for a
-    sentiment, or `MARK`.
+    sentiment, "*" and a name for a column that the user added, or `MARK`. The key `HEADINGS` holds
+    the headings that were changed or added.
     """
     layout, headings = _with_added_columns(matched, layout, export, notice)
     ids: dict[str, str] = {_joined(name): f"+{fold(name)}" for name in names_now}

@@ -57,7 +57,7 @@ def ids_to_store(ledger: Ledger, ids: dict[str, int | None]) -> object:
 def stored_ids(
     ledger: Ledger, stored: tuple[int, int, dict[str, int]] | None
 ) -> dict[str, int | None]:
-    """Undo `ids_to_store`. Ids from before the themes were found again mean nothing now."""
+    """Read what `ids_to_store` gave. Ids from before the themes were found again are dropped."""
     if not stored or stored[0] != ledger.start:
         return {}
     new = renumbering(stored[1], ledger.basis.last_id)

@@ -44,7 +44,7 @@ def is_from(ledger: Ledger, path: Path) -> bool:
 
 
 def unread_files(ledger: Ledger) -> Iterator[tuple[Path, str]]:
-    """Yield the exported files that have been changed since they were last read, with hashes."""
+    """Yield each exported file whose content was neither written nor read before, with its hash."""
     history, folder = ledger.history, ledger.folder
     if folder is None or not history.values("export"):
         return

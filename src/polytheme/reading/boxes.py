@@ -14,14 +14,15 @@ _ORDINALS = {
     )
     for word in words.split()
 }
-# What a respondent gives several of. "Product 1" and "Day 1" are things to be asked about.
+# Nouns for what one respondent gives several of, as in "Reason 1". "Product" and "Day" are not
+# here, since "Product 1" and "Product 2" are separate questions.
 _GIVEN = re.compile(
     r"(?:q \d+ )?(?:(?:main|top|key|your|other|click to write|form|text|answer) ){0,2}"
     r"(?:reason|mention|suggestion|word|thing|improvement|(?:dis)?like|concern|priority|strength"
     r"|weakness|benefit|complaint|barrier|challenge|issue|problem|box|field"
     r"|grund|nennung|raison|motivo|razón|reden)s?(?: (?:no|number))?(?: for .*)?"
 )
-# Under a question these only count its boxes. As whole headings they may count questions.
+# In "Why? - Answer 2", these count the boxes of a question. Alone, "Answer 2" may count questions.
 _PART = re.compile(r"(?:answer|response|comment|text|line|item)?")
 _SEVERAL = re.compile(r"\b(?:two|three|four|five|up to \d+|top \d+|[2-5] \w+s)\b")
 _QUESTION_AND_PART = re.compile(r"(.*\S)(?:\s+[-–—]\s+|(?<=[?:.])[\s-]+|-(?=\d+$)|\s*[\[(])(.+)")

@@ -42,7 +42,7 @@ def load(path: Path) -> bytes:
 
 
 def sniff(data: bytes, source: str, wanted: Sequence[str]) -> str:
-    """Return the extension for text that has none."""
+    """Guess the extension for text that has no file name, such as standard input."""
     text = as_text(data, source)
     return ".jsonl" if is_json(text.whole()) else ".csv" if is_delimited(text, wanted) else ".txt"
 

@@ -51,13 +51,13 @@ class Input:
 
     @property
     def short_sources(self) -> list[str]:
-        """The same for a page that is sent on, with only the folders that tell files apart."""
+        """`sources` for a page that is sent on, with only the folders that tell files apart."""
         names = short_names(origin.path for origin in self.origins)
         return _sources([origin._replace(path=names[origin.path]) for origin in self.origins])
 
     @property
     def record_ids(self) -> list[str]:
-        """The same, but counting records from 1. Saved indexes hold these."""
+        """`sources`, but counting each file's records from 1. Saved indexes hold these."""
         files = (([*sheets], path) for path, sheets in groupby(self.origins, lambda o: o.path))
         return [
             f"{path}:{n + 1}" if sheets[0].numbers is not None else path
@@ -130,7 +130,7 @@ class _Reader:
         self.parts: list[Part] = []
         self.origins: list[Origin] = []
         self.notices: list[str] = []
-        self.notes: dict[str, list[str]] = {}  # with their documents, as many may share one
+        self.notes: dict[str, list[str]] = {}  # each note, and the files that it is true of
 
     def add_stdin(self, whole: bool) -> None:
         data = sys.stdin.buffer.read()

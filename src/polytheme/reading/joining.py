@@ -17,11 +17,11 @@ from polytheme.reading.table import About, Table, cell_text, fold, listed
 
 
 class Chosen(NamedTuple):
-    """A table with any joined columns, and the places in it that `choose_questions` gives."""
+    """A table with any joined columns, and which of its columns to analyse."""
 
     table: Table
     questions: list[int]
-    passed: list[int]
+    passed: list[int]  # columns that may be free text, but were not chosen
     notes: list[str]
 
 

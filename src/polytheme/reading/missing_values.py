@@ -28,6 +28,7 @@ SKIPPED = -99  # Qualtrics gives this to a question that was seen but not answer
 SKIP_CODES = frozenset(f"-{code}{end}" for code in (66, 77, 88, 98, 99, 999) for end in ("", ".0"))
 # The codes that survey programs and data archives use, such as 99, 998, -77 and -9.
 _USUAL_CODE = re.compile(r"-?(?:9+[6-9]|77+|88+)|-66|-[1789]")
+# Beside a scale that ends at 100 or less, a usual code from 7 times that end is no score.
 _FAR, _LONGEST_SCALE = 7, 100
 
 

@@ -21,8 +21,8 @@ _ENCODINGS = (
     *("iso8859-1", "iso8859-2", "iso8859-5", "iso8859-7", "koi8-r", "mac-roman", "cp850", "cp866"),
 )
 _ASCII = re.compile(rb"[\0-\x7f]*")
-# One damaged byte in what chardet sees rules out the right encoding, so it is shown little. With
-# less than this, it mistakes Polish and Czech for Western European.
+# One damaged byte in what chardet sees rules out the right encoding, so it sees only a few. With
+# fewer than this, it mistakes Polish and Czech for Western European.
 _BYTES_JUDGED = 256
 _HEAD = 100_000
 

@@ -48,6 +48,7 @@ def first_unchecked(texts: Sequence[str], order: Ints, checked: set[str], count:
 
 def random_sample(order: Ints, is_checked: Bools) -> Ints:
     """Return the checked rows at the start of the random order. One in ten may be skipped."""
+    # A skipped row costs nine checked ones, and the sample ends where the balance is highest.
     balance = np.cumsum(np.where(is_checked[order], 1, -9))
     start = order[: np.argmax(np.concatenate([[0], balance]))]
     return start[is_checked[start]]

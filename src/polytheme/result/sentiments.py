@@ -15,7 +15,7 @@ from polytheme.model.steps import wholes_of
 from polytheme.model.tones import LABELS, MIXED, tone_of
 
 _CLEAR = 0.6  # a mention is mixed if it has a span of each tone with this probability
-_CORRECTED_SCORES = (-1, 0, 1, 0)
+_CORRECTED_SCORES = (-1, 0, 1, 0)  # for each of `LABELS`, when a user has set it
 
 
 class Sentiment(NamedTuple):

@@ -27,7 +27,7 @@ _SENTENCES = 3
 # About 1,200 sentences are read in all, shared equally among the themes, with a limit of 12 to 40
 # for each theme.
 _READ_IN_ALL, _READ_EACH = 1200, (12, 40)
-_AROUND = 1200
+_AROUND = 1200  # characters on each side of a statement, in which its sentence is looked for
 
 
 def summarise_themes(

@@ -60,7 +60,7 @@ class Desk:
         """Keep a question's view up to date from now on, starting at once."""
         if id not in self._watched:
             self._watched = [id, *self._watched]
-        self._jobs.put(lambda: None)
+        self._jobs.put(lambda: None)  # an empty job, to wake the worker
 
     def is_watched(self, id: int) -> bool:
         """Whether a page has asked for a question."""
@@ -144,7 +144,8 @@ class Desk:
         overdue, history = last and view.revision - last.revision >= _STALE, view.ledger.history
 
         def give_way(*_: Any) -> None:
-            # Each check wakes the worker with a job, and each edit is one.
+            # A waiting job is an edit, a request or the wake-up after a check, and goes first.
+            # But a steady run of checks must not put off the measurement for ever.
             if not self._jobs.empty() and not (overdue and history.revision != view.revision):
                 raise _Interrupted
 

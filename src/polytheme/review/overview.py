@@ -13,7 +13,8 @@ from polytheme.review.desk import Desk
 from polytheme.review.view import Accuracy, View
 
 Record = dict[str, Any]
-_ENOUGH, WORTHWHILE = 100, 0.02  # with fewer checks, the gain in kappa is mostly noise
+_ENOUGH = 100  # with fewer checks, the gain in kappa is mostly noise
+WORTHWHILE = 0.02  # the least gain in kappa for which more checking is advised
 
 
 def overview(desk: Desk, id: int | None) -> Record:

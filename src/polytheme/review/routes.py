@@ -1,4 +1,4 @@
-"""The page's requests. Each is a thin way into a call of the project."""
+"""The page's requests. They hold no logic on edits, and pass those to the project."""
 
 from functools import partial
 from inspect import signature

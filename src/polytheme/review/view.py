@@ -57,6 +57,7 @@ def take_view(question: Question, before: View | None) -> View:
         revision, numbering = ledger.history.revision, ledger.numbering
         result, names = ledger.result(), ledger.state().names
         vectors = [batch.text_vectors for batch in ledger.held.segments(result.codeframe.coder)]
+    # These are cached, so reading them here saves a request from waiting for them.
     for name in ("labels", "status", "mentions", "checked", "random_order", "nets"):
         getattr(result, name)
     moved = None

@@ -21,7 +21,7 @@ from polytheme.selection.standing import standing
 
 _IDEOGRAPH = re.compile(f"[{CJK}]")
 _ENDS = re.compile(rf"[{STOPS}]\W*$")
-_THEME_SHARE = 0.35
+_THEME_SHARE = 0.35  # the part of a sentence's gain that depends on its themes' claims
 REPEAT = 0.82  # a sentence with at least this cosine to a chosen one repeats it
 # This lower cosine is enough if half of the sentence's keywords are already in the summary.
 _REWORDING = 0.72

@@ -18,7 +18,7 @@ _WORD_WORTH, _PAIR_WORTH = 0.1, (0.5, 1.5, 1.0)
 # source counts for little.
 _ALONE = 0.8
 _MOST_FOR_STOP_WORDS = 8
-_WORTH_WHEN_SAID = 0.3
+_WORTH_WHEN_SAID = 0.3  # a factor on a concept's weight, for each chosen sentence that has it
 
 
 class Phrasing(NamedTuple):

@@ -23,11 +23,12 @@ _MOST_SENTENCES = 3000
 # the number of themes is this times the square root of the number of sentences
 _THEMES_PER_ROOT = 2.5
 _GENERAL_SHARE = 0.02  # reviews have this many general remarks, and arguments fewer
-_MANY = 12
+_MANY = 12  # new themes
 # A theme restates the query if the mean cosine between its statements and the query is at least
 # 0.36 and is close to the best theme's. Close means within 0.06, or within 35% of the range over
 # all themes if that is more.
 _RESTATES, _NEARLY, _OF_THE_SPREAD = 0.36, 0.06, 0.35
+# How much of the query's direction `_beyond` removes: none up to 30 sentences, and 70% from 120.
 _SENTENCES, _FADE = (30, 120), (0, 0.7)
 # A sentence counts as known if its cosine to something that the user has read reaches 0.9, or
 # reaches 0.5 after the vectors are centred on the sentences being mined.

@@ -15,6 +15,7 @@ from polytheme.summaries.collection import READ_WHOLE, Collection
 from polytheme.summaries.word_table import WordTable
 
 _CONCEPT_WORTH = 0.15  # added to the cosine of a sentence that has all the query's concepts
+# A document of over 10 sentences loses 0.02 times the logarithm of its length in tens of sentences.
 _CHANCE, _SHORT_DOCUMENT = 0.02, 10
 # A match needs a relevance of at least 0.32, and at least 53% of the best match's relevance.
 _LEAST, _OF_THE_BEST = 0.32, 0.53
@@ -68,7 +69,7 @@ def sentence_relevance(
 
 
 def _cosines(analysis: Analysis, query: Floats) -> Floats:
-    """One statement that bears on the query is enough."""
+    """Return each sentence's cosine to the query, or that of its best statement if higher."""
     cosines: Floats = analysis.text_vectors @ query
     np.maximum.at(cosines, analysis.owner, analysis.vectors @ query)
     return cosines

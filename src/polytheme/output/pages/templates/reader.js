@@ -1,7 +1,7 @@
 // Filter the answers. The filters, the search and the page are kept in the address.
 
 const PAGE = 20;
-// A printout holds all the answers that were chosen. With no choice made, it holds them if few.
+// A printout holds all the answers that were chosen. With no choice made, it holds one page unless they are few.
 const MOST_PRINTED = { chosen: 10000, all: 200 };
 const [form, tally, back, next] = ["filters", "tally", "back", "next"].map(byId);
 const fields = [...form.querySelectorAll("[name]")];
