@@ -35,7 +35,8 @@ def table_changes(
     """Return the changed cells of each answer, by its key.
 
     A cell is a theme's id, "+" and the name of a theme that the export lacks, "~" and an id for a
-    sentiment, or `MARK`.
+    sentiment, "*" and a name for a column that the user added, or `MARK`. The key `HEADINGS` holds
+    the headings that were changed or added.
     """
     layout, headings = _with_added_columns(matched, layout, export, notice)
     ids: dict[str, str] = {_joined(name): f"+{fold(name)}" for name in names_now}
@@ -190,13 +191,17 @@ def _flag(cell: str) -> bool | None:
     return _WORDS.get(fold(cell))
 
 
+def _parts(text: str) -> list[str]:
+    return [fold(part) for part in text.split(";") if part.strip()]
+
+
 def _joined(name: str) -> str:
-    return ";".join(fold(part) for part in name.split(";") if part.strip())
+    return ";".join(_parts(name))
 
 
 def _named(cell: str, ids: Mapping[str, str], path: Path, names: Sequence[str]) -> set[str]:
     """Read theme names or ids separated by ";". A name may itself contain a ";"."""
-    found, parts = set[str](), [fold(part) for part in cell.split(";") if part.strip()]
+    found, parts = set[str](), _parts(cell)
     while parts:
         size = next((n for n in range(len(parts), 0, -1) if ";".join(parts[:n]) in ids), 0)
         if not size:
