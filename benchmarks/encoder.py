@@ -18,15 +18,16 @@ from polytheme.cores import thread_count
 from polytheme.encoding.builder import Builder
 from polytheme.encoding.runtime import open_session
 
-WIDTH, LAYERS = 384, 6
+WIDTH, INNER, LAYERS = 384, 768, 4  # of the student, which reads this many texts
 # The command, with a clock on each run of the encoder's graph.
 TIMED = """
 import atexit, sys, time
 from pathlib import Path
 from polytheme.cli import run
 from polytheme.encoding.bert import open_bert
+from polytheme.encoding.published import STUDENT
 
-session, log, calls = open_bert()._session, Path(sys.argv.pop(1)), []
+session, log, calls = open_bert(STUDENT)._session, Path(sys.argv.pop(1)), []
 
 def timed(names, feed, plain=session.run):
     start, outputs = time.perf_counter(), plain(names, feed)
@@ -61,7 +62,7 @@ def main() -> None:
         seconds, _ = run([sys.executable, "-c", TIMED, log.name, "themes", path])
         busy, texts, tokens = np.array(log.read().split(), float).reshape(-1, 3).sum(axis=0)
     # Only the last layer reads each text's first token.
-    products = 12 * WIDTH**2 * (LAYERS * tokens - (LAYERS - 1) * texts)
+    products = WIDTH * (4 * WIDTH + 2 * INNER) * (LAYERS * tokens - (LAYERS - 1) * texts)
     rate, best, cores = products / busy, bare_rate(), thread_count()
     heading("10,000 texts", "")
     row("seconds in all", seconds, digits=1)

@@ -34,8 +34,8 @@ EACH, LONGEST = 250, 300
 Judge = Callable[[list[str]], np.ndarray]
 
 
-def ours(texts: list[str]) -> np.ndarray:
-    return analyse(texts, open_encoder(None), silent, every_sentence=True).text_tones
+def ours(texts: list[str], encoder: str | None = None) -> np.ndarray:
+    return analyse(texts, open_encoder(encoder), silent, every_sentence=True).text_tones
 
 
 def peers() -> dict[str, Judge]:

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 
 from polytheme.encoding import store
-from polytheme.encoding.published import DEFAULT, MULTILINGUAL, NEEDED, WEIGHTS, download
+from polytheme.encoding.published import MINILM, MULTILINGUAL, NEEDED, WEIGHTS, download
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "hotel.csv"
 GERMAN = Path(__file__).parent / "fixtures" / "format-2-german.polytheme"
@@ -26,7 +26,7 @@ def files_of(source):
 @pytest.fixture
 def hub(tmp_path):
     """`refuse` gives the status for a request, or None to serve the file."""
-    files = {name: (files_of(DEFAULT) / name).read_bytes() for name in NEEDED}
+    files = {name: (files_of(MINILM) / name).read_bytes() for name in NEEDED}
     hub = SimpleNamespace(requests=[], files=files, refuse=lambda request: None)
 
     class Handler(BaseHTTPRequestHandler):
@@ -36,7 +36,7 @@ def hub(tmp_path):
             if status := hub.refuse(self) or (name not in hub.files and 404):
                 return self.send_error(status)
             self.send_response(200)
-            self.send_header("X-Repo-Commit", DEFAULT.revision)
+            self.send_header("X-Repo-Commit", MINILM.revision)
             self.send_header("ETag", hashlib.sha256(name.encode()).hexdigest())
             self.send_header("Content-Length", len(hub.files[name]))
             self.end_headers()
@@ -106,12 +106,12 @@ def test_damaged_weights_are_refused_and_never_kept(hub, tmp_path):
     about.write_text(json.dumps(json.loads(about.read_text()) | {"sha256": "0"}))
     next(tmp_path.rglob(WEIGHTS)).write_bytes(b"damaged")
     assert "Breakfast" in hub.run().stdout
-    assert json.loads(about.read_text())["sha256"] == DEFAULT.sha256
+    assert json.loads(about.read_text())["sha256"] == MINILM.sha256
 
 
 def test_another_model_does_not_pass_as_the_default(hub):
     done = hub.run(POLYTHEME_ENCODER_DIR=str(files_of(MULTILINGUAL)))
-    assert done.returncode == 2 and f"not that of {DEFAULT.name}" in done.stderr
+    assert done.returncode == 2 and f"not that of {MINILM.name}" in done.stderr
 
 
 def test_a_model_of_another_language_works_offline_by_the_route_that_is_advised(hub, tmp_path):
@@ -123,7 +123,7 @@ def test_a_model_of_another_language_works_offline_by_the_route_that_is_advised(
 
 
 def test_a_warm_run_calls_no_hub_and_starts_no_telemetry(hub, tmp_path):
-    cache, home = str(store.prepare(DEFAULT).parent), str(tmp_path)
+    cache, home = str(store.prepare(MINILM).parent), str(tmp_path)
     assert hub.run(POLYTHEME_CACHE=cache, HOME=home, XDG_CACHE_HOME=home).returncode == 0
     assert hub.requests == []
     # ONNX Runtime's telemetry would have stored a device id here.

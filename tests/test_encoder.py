@@ -13,14 +13,14 @@ from scipy.special import erf, softmax
 import polytheme as pt
 from polytheme.encoding.bert import open_bert
 from polytheme.encoding.builder import quantize
-from polytheme.encoding.published import DEFAULT, download, named
+from polytheme.encoding.published import MINILM, download, named
 
 FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 
 
 @pytest.fixture(scope="module")
 def published():
-    return download(DEFAULT)[0]
+    return download(MINILM)[0]
 
 
 def plain_bert(weights, ids, layers):
@@ -123,7 +123,7 @@ def test_an_object_with_encode_fits_saves_and_loads(answers, tmp_path):
     with pytest.raises(pt.EncoderError, match="your own encoder"):
         pt.load(path)
     with pytest.raises(pt.EncoderError, match="another encoder"):
-        pt.load(path, DEFAULT.name)
+        pt.load(path, MINILM.name)
 
 
 def test_unusable_encoders_get_a_clear_error(tmp_path):

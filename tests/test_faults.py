@@ -16,7 +16,7 @@ from corpora import CHINESE, UNRELATED, complaints, names_of
 
 import polytheme as pt
 from polytheme.encoding import store
-from polytheme.encoding.published import DEFAULT
+from polytheme.encoding.published import MINILM
 
 pytestmark = pytest.mark.usefixtures("scratch")
 TEXTS = complaints(60)[0]
@@ -89,7 +89,7 @@ def test_a_few_texts_on_another_subject_do_not_flatten_the_main_one(answers):
     ("damage", "message"),
     [
         (lambda data: data[:-100], "damaged"),
-        (lambda data: data.replace(b'format\\": 6', b'format\\": 7'), "Upgrade"),
+        (lambda data: data.replace(b'format\\": 7', b'format\\": 8'), "Upgrade"),
     ],
 )
 def test_a_truncated_or_newer_model_is_refused(hotel, damage, message):
@@ -142,7 +142,7 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="needs resource limit
 @linux
 @pytest.mark.parametrize("warm", [True, False])
 def test_a_read_only_cache_works_if_warm_and_says_so_if_not(warm):
-    built, cache = store.prepare(DEFAULT), Path("cache")
+    built, cache = store.prepare(MINILM), Path("cache")
     cache.mkdir()
     if warm:
         (cache / built.name).symlink_to(built)

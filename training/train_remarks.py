@@ -12,16 +12,15 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from onnx import TensorProto
+from head_graphs import weights_of, write_remark_head
+from heads import RemarkHead
 from studies import Answer, Stretch, Study, read_studies, read_subjects, records, source_texts
 from token_states import Encoded, encode
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, pad, relu
+from torch.nn.functional import cross_entropy
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from polytheme.encoding.builder import RUNTIME, Builder
 from polytheme.language.analysis import parse_texts
-from polytheme.language.remarks import COLUMNS, KINDS, TONES
 
 KIND_LABELS, TONE_LABELS = "ognxb", "-0+"  # in the order of the head's columns
 SIGNS = {"positive": "+", "negative": "-"}
@@ -31,58 +30,8 @@ ASPECTS = {
     "ambiance": {"ambiance", "ambience", "atmosphere", "decor"},
     "noise": {"noise", "noisy", "loud", "quiet"},
 }
-WIDTH, HEADS, BATCH_TOKENS = 128, 4, 700
+BATCH_TOKENS = 700
 PRAISE_KEPT = 0.4  # of the reviews that hold only praise, in each epoch
-
-
-class Head(nn.Module):
-    """A projection, then a convolution on either side of one layer of attention."""
-
-    def __init__(self, inputs: int) -> None:
-        super().__init__()
-        self.project, self.out = nn.Linear(inputs, WIDTH), nn.Linear(WIDTH, COLUMNS + 2)
-        self.before, self.after = nn.Linear(3 * WIDTH, WIDTH), nn.Linear(3 * WIDTH, WIDTH)
-        self.attention = nn.MultiheadAttention(WIDTH, HEADS, batch_first=True)
-        self.drop = nn.Dropout(0.15)
-
-    def convolve(self, layer: nn.Linear, x: Tensor) -> Tensor:
-        wide = pad(self.drop(x), (0, 0, 1, 1))
-        return x + relu(layer(torch.cat([wide[:, :-2], wide[:, 1:-1], wide[:, 2:]], -1)))
-
-    def forward(self, states: Tensor, rows: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
-        states = states * self.drop(torch.ones_like(states[:, :1]))
-        x = self.convolve(self.before, relu(self.project(states)))
-        x = x + self.attention(*[self.drop(x)] * 3, need_weights=False)[0]
-        tokens = self.out(self.drop(self.convolve(self.after, x))).float()[rows]
-        says = tokens[..., COLUMNS:].clamp(-10, 10).masked_fill(~masks[..., None], -1e4).softmax(1)
-        kinds, tones = tokens[..., KINDS] * says[..., :1], tokens[..., TONES] * says[..., 1:]
-        return kinds.sum(1), tones.sum(1)
-
-
-def export(head: Head, path: Path) -> None:
-    """Write the tokens' scores as ONNX. Products in int8 are the same in any batch."""
-    w = {name: value.numpy() for name, value in head.state_dict().items()}
-    build = Builder(w)
-    op = build.op
-
-    def linear(x: str, name: str, output: str = "") -> str:
-        return op("Add", build.product(x, build.matrix(name)), w[f"{name}.bias"], output=output)
-
-    def convolve(x: str, name: str) -> str:
-        wide = op("Pad", x, [0, 1, 0, 0, 1, 0])
-        ends = ((0, -2), (1, -1), (2, 2**31))
-        windows = op("Concat", *(op("Slice", wide, [a], [b], [1]) for a, b in ends), axis=-1)
-        return op("Add", x, op("Relu", linear(windows, name)))
-
-    x = convolve(op("Relu", linear(op("Concat", "syntax", "last", axis=-1), "project")), "before")
-    packed = build.product(x, w["attention.in_proj_weight"].T)
-    parts = (op("Slice", packed, [n * WIDTH], [(n + 1) * WIDTH], [2]) for n in range(3))
-    bias = w["attention.in_proj_bias"]
-    context = op("MultiHeadAttention", *parts, bias, num_heads=HEADS, domain=RUNTIME)
-    linear(convolve(op("Add", x, linear(context, "attention.out_proj")), "after"), "out", "tokens")
-    real = TensorProto.FLOAT
-    model = build.model({"syntax": real, "last": real}, {"tokens": real})
-    path.write_bytes(model.SerializeToString())
 
 
 def by_statement(title: str, rows: list[dict], tones_of: Callable) -> Study:
@@ -138,7 +87,7 @@ def batches(sentences: list[Encoded]) -> list[list[Encoded]]:
     return random.sample(found, len(found))
 
 
-def loss_of(head: Head, batch: list[Encoded]) -> Tensor:
+def loss_of(head: RemarkHead, batch: list[Encoded]) -> Tensor:
     states = torch.from_numpy(np.stack([sentence.states for sentence in batch])).bfloat16()
     rows, stretches, masks = zip(
         *((n, *pair) for n, sentence in enumerate(batch) for pair in sentence.stretches),
@@ -152,8 +101,8 @@ def loss_of(head: Head, batch: list[Encoded]) -> Tensor:
     return (loss + cross_entropy(kinds, kind, reduction="sum")) / 60
 
 
-def train(sentences: list[Encoded], epochs: int) -> Head:
-    head = Head(sentences[0].states.shape[1])
+def train(sentences: list[Encoded], epochs: int) -> RemarkHead:
+    head = RemarkHead(sentences[0].states.shape[1])
     order = [batch for _ in range(epochs) for batch in batches(sentences)]
     optimizer = torch.optim.AdamW(
         head.parameters(), betas=(0.9, 0.98), weight_decay=0.1, fused=True
@@ -183,7 +132,7 @@ def main() -> None:
     torch.manual_seed(0)
     studies = [*read_subjects(), *read_studies(args.data), *public_studies(args.data)]
     sentences = [*encode(study for study in studies if study.field not in args.without)]
-    export(train(sentences, args.epochs), args.out)
+    write_remark_head(weights_of(train(sentences, args.epochs)), args.out)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from polytheme.encoding.bert import open_bert
+from polytheme.encoding.bert import Bert, open_bert
+from polytheme.encoding.published import MINILM, STUDENT
 from polytheme.language.parser import RELATIONS, TAGS, Marked, Parser, mark_words, open_parser
 
 
@@ -96,12 +97,12 @@ def tokenize(sentences: list[Sentence]) -> tuple[list[list[int]], list[Marked], 
     return ids, marks, gold
 
 
-def score(parser: Parser, sentences: list[Sentence]) -> str:
+def score(bert: Bert, parser: Parser, sentences: list[Sentence]) -> str:
     """Score with gold tokens and universal relations. A word with no token counts as an error."""
     sentences = [sentence for sentence in sentences if sentence]
     ids, marks, gold = tokenize(sentences)
     tagged = attached = labelled = 0
-    for rows, tables in open_bert().run(
+    for rows, tables in bert.run(
         ids, lambda rows, _, states: (rows, parser.parse(states, [marks[r] for r in rows]))
     ):
         for row, table in zip(rows, tables, strict=True):
@@ -116,7 +117,7 @@ def score(parser: Parser, sentences: list[Sentence]) -> str:
     return f"UPOS {tagged / total:.2f}  UAS {attached / total:.2f}  LAS {labelled / total:.2f}"
 
 
-def report(parser: Parser, path: Path) -> None:
+def report(bert: Bert, parser: Parser, path: Path) -> None:
     sentences = read(path)
     for name, change in {
         "as written": list,
@@ -125,8 +126,10 @@ def report(parser: Parser, path: Path) -> None:
         "both": lambda sentence: lower(unpunctuated(sentence)),
         "upper-cased": upper,
     }.items():
-        print(f"{name:14}{score(parser, [change(sentence) for sentence in sentences])}")
+        print(f"{name:14}{score(bert, parser, [change(sentence) for sentence in sentences])}")
 
 
 if __name__ == "__main__":
-    report(open_parser(), Path(sys.argv[1]))
+    for source in (MINILM, STUDENT):
+        print("the student" if source.is_student else "MiniLM")
+        report(open_bert(source), open_parser(source.is_student), Path(sys.argv[1]))

@@ -77,7 +77,7 @@ __all__ = [
     "remembering",
     "summarize",
 ]
-__version__ = "0.7.0"
+__version__ = "0.8.0"
 
 # These load on first use, so that importing the package and `--help` stay quick.
 _HOMES = {

@@ -29,6 +29,8 @@ class Settings:
     documents: bool = False  # whether the texts are clustered as whole documents
     similarity: str = "concepts"  # between documents, for the second paper's methods
 
+    # Up to this many distinct answers, the seconds that the student saves are not worth its errors.
+    most_without_student: int = 6_000
     # The sample has a fifth of the distinct texts, within these limits.
     sample_sizes: tuple[int, int] = (6_000, 20_000)
     # The other methods hold all pairs or are slow, so they get this many answers, or documents.

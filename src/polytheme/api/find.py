@@ -59,7 +59,7 @@ def find_themes(
         detail: "coarse", "normal" or "fine", for fewer or more themes without `n_themes`.
         by: "objects", "properties" or "behaviours", for themes of that aspect alone.
         method: "auto", or FRECCA or one of its rivals; see the manual.
-        encoder: A BERT-layout model's name or folder, or an object with `encode`.
+        encoder: "student", a BERT-layout model's name or folder, or an object with `encode`.
         codebook: Themes to code to: a file, a data frame, names, or a dict of names to examples.
         only_codes: Propose no themes for what the codebook does not cover.
         language: "auto", "english" or "other".

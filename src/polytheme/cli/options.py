@@ -43,7 +43,9 @@ detail = click.option("--detail", type=one_of(DETAILS), default="normal", help="
 language = click.option(
     "--language", type=one_of(LANGUAGES), default="auto", help="Overrule what is detected."
 )
-encoder = click.option("--encoder", metavar="NAME", help="A BERT-layout model's name or folder.")
+encoder = click.option(
+    "--encoder", metavar="NAME", help="student, or a BERT model's name or folder."
+)
 columns = _together(
     _column("--text", "A column to read, if it is not clear. Repeat it.", multiple=True),
     click.option("--sheet", metavar="NAME", help="The sheet to read, if it is not clear."),

@@ -1,10 +1,15 @@
 """Probabilistic fuzzy relational clustering: EM with a PageRank per cluster as likelihood."""
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from polytheme.arrays import Bools, Floats, Ints
+from polytheme.cores import on_all_cores
 from polytheme.settings import Settings
+
+_CELLS = 300_000  # of the memberships, for one core to walk at a time
 
 
 def fit_memberships(
@@ -23,13 +28,22 @@ def fit_memberships(
     memberships = crisp
     for _ in range(settings.em_rounds):
         sizes = memberships.sum(axis=0)
-        rank = restart = memberships / sizes
-        for _ in range(settings.walk_steps):
-            # The likelihood leaves out the restart, so that a point does not vote for itself.
-            likelihood = step @ rank
-            rank = (1 - settings.damping) * restart + settings.damping * likelihood
+        parts = np.array_split(
+            memberships / sizes, min(1 + memberships.size // _CELLS, count), axis=1
+        )
+        likelihood = np.hstack(on_all_cores(partial(_walk, step, settings), parts))
         prior = sizes.mean() * (sizes / sizes.mean()) ** settings.prior_power
         odds = np.square(prior * likelihood)
         memberships = odds / (odds.sum(axis=1, keepdims=True) + settings.background**2)
         memberships[hubs] = crisp[hubs]
     return memberships
+
+
+def _walk(step: csr_array, settings: Settings, restart: Floats) -> Floats:
+    """Return the likelihoods in some clusters. Each has its own walk, so cores can share them."""
+    rank = restart = np.ascontiguousarray(restart)
+    for _ in range(settings.walk_steps):
+        # The likelihood leaves out the restart, so that a point does not vote for itself.
+        likelihood: Floats = step @ rank
+        rank = (1 - settings.damping) * restart + settings.damping * likelihood
+    return likelihood

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from polytheme.arrays import Floats, group_sums, unit
+from polytheme.arrays import Floats, Ints, group_sums, unit
 from polytheme.cores import thread_count
-from polytheme.encoding.published import DEFAULT, MULTILINGUAL, Source, named
+from polytheme.encoding.published import MINILM, MULTILINGUAL, STUDENT, Source, named
 from polytheme.encoding.runtime import open_session
 from polytheme.encoding.store import prepare, read_about
 from polytheme.encoding.tokens import Tokenizer
@@ -26,17 +26,22 @@ class Bert:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.about = read_about(folder)
+        self.is_student = bool(self.about.get("is_student"))
         self._session = open_session(folder / "graph.onnx")
         self.tokenizer = Tokenizer(folder / "tokenizer.json")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only how to open this encoder, so that each process loads it once for itself."""
-        for pinned in (DEFAULT, MULTILINGUAL):
-            if self.about["sha256"] == pinned.sha256:
+        for pinned in (STUDENT, MINILM, MULTILINGUAL):
+            if (self.about["sha256"], self.is_student) == (pinned.sha256, pinned.is_student):
                 return open_bert, (pinned,)
         if "name" in self.about:
             return open_bert, (named(self.about["name"], self.about["revision"]),)
         return _open, (self._folder,)
+
+    def states(self, ids: Ints) -> list[Floats]:
+        """Return the last states and the parser's states, for texts x tokens of ids."""
+        return list(self._session.run(None, {"ids": ids}))
 
     def run[T](
         self, ids: Sequence[Sequence[int]], use: Callable[[list[int], Floats, Floats], T]
@@ -56,8 +61,7 @@ class Bert:
         ]
 
         def work(rows: list[int]) -> T:
-            tokens = np.array([ids[row] for row in rows], dtype=np.int64)
-            return use(rows, *self._session.run(None, {"ids": tokens}))
+            return use(rows, *self.states(np.array([ids[row] for row in rows], np.int64)))
 
         with ThreadPoolExecutor(thread_count()) as pool:
             # Leaving this loop early cancels the batches that have not started.
@@ -87,6 +91,6 @@ def _open(folder: Path) -> Bert:
     return Bert(folder)
 
 
-def open_bert(source: Source = DEFAULT) -> Bert:
+def open_bert(source: Source = MINILM) -> Bert:
     """Return an encoder, loaded once per process."""
     return _open(prepare(source))

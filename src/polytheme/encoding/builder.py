@@ -1,16 +1,23 @@
 """Write ONNX graphs with int8 matrix products.
 
-Each token has its own scale, so a text's result does not depend on the rest of its batch.
+A scale is either fixed or a token's own, so a text's result does not depend on its batch.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 
 RUNTIME = "com.microsoft"
+
+
+class Levels(NamedTuple):
+    """The 256 values that an input is rounded to. Anything beyond them is clipped."""
+
+    step: float
+    zero: int  # the level that stands for 0
 
 
 def quantize(weights: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
@@ -59,18 +66,25 @@ class Builder:
         """Return the layers' weights side by side, as inputs x outputs."""
         return np.vstack([self.weights[f"{name}.weight"] for name in layers]).T
 
-    def product(self, x: str, weights: NDArray[np.float32], after_gelu: bool = False) -> str:
-        """Multiply by a matrix in int8."""
+    def clipped_product(
+        self, x: str, weights: NDArray[np.float32], levels: Levels, bias: Any = ""
+    ) -> str:
+        """Multiply by a matrix in int8, for an input whose range is known."""
         matrix, scale = quantize(weights)
+        step, zero = np.float32(levels.step), np.uint8(levels.zero)
+        x = self.op("QuantizeLinear", x, step, zero)
+        inputs = x, matrix, step, scale, zero, "", bias  # "" leaves an optional input out
+        return self.op("MatMulIntegerToFloat", *inputs, domain=RUNTIME)
+
+    def product(self, x: str, weights: NDArray[np.float32], after_gelu: bool = False) -> str:
+        """Multiply by a matrix in int8, after scaling each token by its own peak."""
         if after_gelu:
             # GELU stays above -0.17, so most of the 256 levels can go to positive values.
             peak = self.op("Max", self.op("ReduceMax", x, axes=[-1]), np.float32(1.2))
-            step, zero = np.float32(1 / 223), np.uint8(32)
+            levels = Levels(1 / 223, 32)
         else:
             peak = self.op("ReduceMax", self.op("Abs", x), axes=[-1])
             peak = self.op("Max", peak, np.float32(1e-6))
-            step, zero = np.float32(1 / 127), np.uint8(128)
+            levels = Levels(1 / 127, 128)
         x = self.op("Mul", x, self.op("Reciprocal", peak))
-        x = self.op("QuantizeLinear", x, step, zero)
-        x = self.op("MatMulIntegerToFloat", x, matrix, step, scale, zero, domain=RUNTIME)
-        return self.op("Mul", x, peak)
+        return self.op("Mul", self.clipped_product(x, weights, levels), peak)

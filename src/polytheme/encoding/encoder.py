@@ -13,7 +13,7 @@ import numpy as np
 from polytheme.arrays import Floats, from_grid, to_grid, unit
 from polytheme.encoding import memory
 from polytheme.encoding.bert import Bert, open_bert
-from polytheme.encoding.published import DEFAULT, MULTILINGUAL, named
+from polytheme.encoding.published import MINILM, MULTILINGUAL, STUDENT_NAME, named
 from polytheme.encoding.spelling import Spelled
 from polytheme.errors import EncoderError
 
@@ -60,20 +60,20 @@ class Encoder:
     english: bool = True  # whether the parser can read the texts
 
     @property
-    def is_default(self) -> bool:
-        """Whether this is the parser's encoder, in which case one pass gives parse and vectors."""
-        return isinstance(self.source, Bert) and self.source.about["sha256"] == DEFAULT.sha256
+    def has_heads(self) -> bool:
+        """Whether it is MiniLM or its student, in which one pass gives the parse and vectors."""
+        return isinstance(self.source, Bert) and self.source.about["sha256"] == MINILM.sha256
 
     @cached_property
     def reader(self) -> Bert:
-        """The default encoder. The parser needs it even when another encoder gives the vectors."""
-        return self.source if isinstance(self.source, Bert) and self.is_default else open_bert()
+        """The encoder that the parser reads. It is MiniLM when another one gives the vectors."""
+        return self.source if isinstance(self.source, Bert) and self.has_heads else open_bert()
 
     @property
     def origin(self) -> dict[str, str]:
-        """Where huggingface.co has this encoder. Empty for a folder or an object."""
-        if self.is_default:
-            return {"name": DEFAULT.name}
+        """The name that opens this encoder again. Empty for a folder or an object."""
+        if self.has_heads:
+            return {"name": STUDENT_NAME if self.reader.is_student else MINILM.name}
         if isinstance(self.source, Spelled):
             return {"name": _MULTILINGUAL}
         about = self.source.about if isinstance(self.source, Bert) else {}
@@ -120,7 +120,7 @@ class Encoder:
     def encode_afresh(self, texts: Sequence[str]) -> Floats:
         """Encode texts without looking them up or keeping them."""
         vectors = self._raw(texts)
-        return vectors if self.is_default else unit(vectors - self._common)
+        return vectors if self.has_heads else unit(vectors - self._common)
 
     def encode_words(self, words: Sequence[str]) -> Floats:
         """Return unit vectors of single words, after subtracting the mean of unrelated words."""

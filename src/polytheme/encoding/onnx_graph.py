@@ -10,31 +10,39 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import ModelProto, TensorProto, helper
 
-from polytheme.encoding.builder import RUNTIME, Builder
+from polytheme.encoding.builder import RUNTIME, Builder, Levels
 from polytheme.encoding.runtime import open_session
 
-# The layers whose token states the parser reads; 0 is the embedding layer.
-PARSER_LAYERS = (0, 2, 4)
 # The model's large channels are the same for any text, so one text finds them.
 CALIBRATION_TEXT = (
     "This is what people said. The food was good, but we waited an hour for the bill!"
 )
 _SMOOTHING = 0.6
+# These hold nearly all of the student's values: in a layer's input, its attention's output, its
+# state after attention, and its GELU.
+STUDENT_STATE, _CONTEXT = Levels(1 / 16, 128), Levels(1 / 64, 128)
+_ATTENDED, _AFTER_GELU = Levels(3 / 32, 128), Levels(1 / 32, 8)
 
 _Values = Mapping[str, NDArray[Any]]
 
 
 def build_graph(
-    weights: _Values, config: Mapping[str, Any], sample: Sequence[int], fixed_first: bool
+    weights: _Values,
+    config: Mapping[str, Any],
+    sample: Sequence[int],
+    fixed_first: bool,
+    is_student: bool,
 ) -> ModelProto:
     """Return a graph from `ids` (texts x tokens, unpadded) to token states.
 
-    Its outputs are `last`, the final layer, and `syntax`, the parser's layers side by side.
+    Its outputs are the final layer, and then the parser's layers side by side.
     `sample` holds the calibration text's ids. `fixed_first` is for a model whose [CLS] state
     is the same in every text until the last layer; that state is then a constant.
     """
     plain = {name.removeprefix("bert."): w.astype(np.float32) for name, w in weights.items()}
-    exact = _Bert(plain, config, {}, fixed_first=False)
+    # The student needs no calibration, and below its last layer [CLS] attends only to itself.
+    kind, sample = (StudentGraph, sample[:1]) if is_student else (BertGraph, sample)
+    exact = kind(plain, config, {}, fixed_first=False)
     session = open_session(exact.finish(exact.taps).SerializeToString())
     values = session.run(exact.taps, {"ids": np.array([sample], np.int64)})
     # Round to float16, because processors can differ in the last bits and the graph should not.
@@ -42,11 +50,14 @@ def build_graph(
         tap: value.astype(np.float16).astype(np.float32)
         for tap, value in zip(exact.taps, values, strict=True)
     }
-    return _Bert(plain, config, seen, fixed_first).finish(["last", "syntax"])
+    rounded = kind(plain, config, seen, fixed_first)
+    return rounded.finish(rounded.outputs)
 
 
-class _Bert(Builder):
+class BertGraph(Builder):
     """BERT in float32, or in int8 once the float32 graph's taps have been `seen`."""
+
+    parsed = (0, 2, 4)  # the layers whose token states the parser reads; 0 is the embedding layer
 
     def __init__(
         self, weights: _Values, config: Mapping[str, Any], seen: _Values, fixed_first: bool
@@ -60,11 +71,10 @@ class _Bert(Builder):
         states = [self.op("Slice", x, [1], [2**31], [1]) if fixed_first else x]
         for name in lower:
             states.append(self.layer(states[-1], name))
-        syntax = self.op("Concat", *(states[n] for n in PARSER_LAYERS if n < len(states)), axis=-1)
-        self.op("Identity", self.all_tokens(syntax, "parsed"), output="syntax")
-        x = self.all_tokens(states[-1], "below")
+        syntax = self.op("Concat", *(states[n] for n in self.parsed if n < len(states)), axis=-1)
+        syntax, x = self.all_tokens(syntax, "parsed"), self.all_tokens(states[-1], "below")
         self.without_first = False
-        self.op("Identity", self.layer(x, top), output="last")
+        self.outputs = [self.layer(x, top), syntax]
 
     def finish(self, outputs: Sequence[str]) -> ModelProto:
         return self.model({"ids": TensorProto.INT64}, dict.fromkeys(outputs, TensorProto.FLOAT))
@@ -93,8 +103,6 @@ class _Bert(Builder):
 
         The state's largest channels are scaled down, and their weights scaled up to match.
         Otherwise those few channels would take most of int8's range.
-
-        Left alone, a few channels take most of int8's range.
         """
         name = f"{layers[0]}.input"
         if not self.seen:
@@ -139,3 +147,28 @@ class _Bert(Builder):
         bias = self.weights[f"{name}.intermediate.dense.bias"]
         wide = self.op("FastGelu", wide, bias, domain=RUNTIME)
         return self.residual(wide, x, f"{name}.output", after_gelu=True)
+
+
+class StudentGraph(BertGraph):
+    """Rounds each input on a fixed scale, so that no step need follow a product."""
+
+    parsed = (0, 2, 3)
+
+    def linear(self, x: str, name: str, levels: Levels) -> str:
+        matrix, bias = self.matrix(name), self.weights[f"{name}.bias"]
+        if not self.seen:
+            return self.op("Add", self.op("MatMul", x, matrix), bias)
+        return self.clipped_product(x, matrix, levels, bias)
+
+    def layer(self, x: str, name: str) -> str:
+        parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+        query = self.linear(x, parts[0], STUDENT_STATE)
+        key, value = (self.all_tokens(self.linear(x, p, STUDENT_STATE), p) for p in parts[1:])
+        heads = self.config["num_attention_heads"]
+        context = self.op("MultiHeadAttention", query, key, value, num_heads=heads, domain=RUNTIME)
+        added = self.linear(context, f"{name}.attention.output.dense", _CONTEXT)
+        x = self.norm(self.op("Add", added, x), f"{name}.attention.output")
+        wide = self.linear(x, f"{name}.intermediate.dense", _ATTENDED)
+        wide = self.op("FastGelu", wide, domain=RUNTIME)
+        added = self.linear(wide, f"{name}.output.dense", _AFTER_GELU)
+        return self.norm(self.op("Add", added, x), f"{name}.output")

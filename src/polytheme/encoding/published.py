@@ -23,14 +23,17 @@ class Source(NamedTuple):
     revision: str | None = None
     sha256: str | None = None  # of the weights
     variable: str | None = None  # which can name a folder with its files
+    is_student: bool = False  # whether the student's layers take the place of the published ones
 
 
-DEFAULT = Source(
+MINILM = Source(
     "sentence-transformers/all-MiniLM-L6-v2",
     "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
     "POLYTHEME_ENCODER_DIR",
 )
+STUDENT = MINILM._replace(is_student=True)
+STUDENT_NAME = "student"
 MULTILINGUAL = Source(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
@@ -41,7 +44,9 @@ MULTILINGUAL = Source(
 
 def named(name: str, revision: str | None = None) -> Source:
     """Return the source for a name or a folder, pinned if it is one of Polytheme's own."""
-    pinned = (s for s in (DEFAULT, MULTILINGUAL) if s.name == name)
+    if name == STUDENT_NAME:
+        return STUDENT
+    pinned = (s for s in (MINILM, MULTILINGUAL) if s.name == name)
     return next((s for s in pinned if revision in (None, s.revision)), Source(name, revision))
 
 

@@ -16,6 +16,8 @@ from polytheme.encoding.tokens import Tokenizer
 from polytheme.errors import EncoderError
 
 _GRAPH_VERSION = 1
+# The student is MiniLM's embeddings under these layers, which `training/train_student.py` made.
+_STUDENT_LAYERS = Path(__file__).with_name("student.safetensors")
 
 
 def prepare(source: Source) -> Path:
@@ -27,7 +29,7 @@ def prepare(source: Source) -> Path:
     identity = _stamp(folder) if folder else f"{source.name}@{source.revision}"
     key = hashlib.sha256(identity.encode()).hexdigest()[:16]
     cache = Path(os.environ.get("POLYTHEME_CACHE") or platformdirs.user_cache_dir("polytheme"))
-    target = cache / f"encoder-v{_GRAPH_VERSION}-{key}"
+    target = cache / f"{'student' if source.is_student else 'encoder'}-v{_GRAPH_VERSION}-{key}"
     if target.is_dir() and source.sha256 in (None, read_about(target)["sha256"]):
         return target
     if folder:
@@ -39,7 +41,7 @@ def prepare(source: Source) -> Path:
         cache.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache) as scratch:
             staged = Path(scratch, "encoder")
-            _build(folder, staged, source.name, origin)
+            _build(folder, staged, source, origin)
             if target.is_dir() and read_about(target)["sha256"] != origin["sha256"]:
                 target.rename(Path(scratch, "built from damaged weights"))
             staged.rename(target)
@@ -75,12 +77,12 @@ def _stamp(folder: Path) -> str:
     return f"{folder.resolve()} {[(s.st_size, s.st_mtime_ns) for s in stats]}"
 
 
-def _build(folder: Path, target: Path, source: str, origin: dict[str, str]) -> None:
+def _build(folder: Path, target: Path, source: Source, origin: dict[str, str]) -> None:
     from safetensors.numpy import load_file
 
     from polytheme.encoding.onnx_graph import CALIBRATION_TEXT, build_graph
 
-    is_default = origin["sha256"] == published.DEFAULT.sha256
+    is_minilm = origin["sha256"] == published.MINILM.sha256
     try:
         config = json.loads((folder / CONFIG).read_bytes())
         layout = (config.get("model_type"), config.get("hidden_act"))
@@ -89,15 +91,20 @@ def _build(folder: Path, target: Path, source: str, origin: dict[str, str]) -> N
         pooling = folder / POOLING
         modes = json.loads(pooling.read_bytes()) if pooling.is_file() else {}
         [sample] = Tokenizer(folder / TOKENIZER).ids([CALIBRATION_TEXT])
-        graph = build_graph(load_file(folder / WEIGHTS), config, sample, is_default)
+        weights = load_file(folder / WEIGHTS)
+        if source.is_student:
+            weights |= (layers := load_file(_STUDENT_LAYERS))
+            config["num_hidden_layers"] = len({name.split(".")[2] for name in layers})
+        graph = build_graph(weights, config, sample, is_minilm, source.is_student)
     # The tokenizer and ONNX Runtime raise plain Exception for a damaged file.
     except Exception as error:
         raise EncoderError(
-            f"The encoder {source} is not a whole BERT-layout model ({error}). In Python, load "
-            "other kinds with sentence-transformers and pass that object as encoder=."
+            f"The encoder {source.name} is not a whole BERT-layout model ({error}). In Python, "
+            "load other kinds with sentence-transformers and pass that object as encoder=."
         ) from error
     about = {
         **origin,
+        "is_student": source.is_student,
         "width": config["hidden_size"],
         "max_tokens": config["max_position_embeddings"],
         "first_token": bool(

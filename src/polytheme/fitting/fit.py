@@ -14,7 +14,7 @@ from polytheme.fitting.corpus import Corpus
 from polytheme.fitting.describe import Described, describe_clusters
 from polytheme.fitting.leftovers import cluster_beyond_codes, cluster_uncoded
 from polytheme.fitting.nets import with_nets
-from polytheme.fitting.sample import Sample, draw
+from polytheme.fitting.sample import Sample, Tally, draw
 from polytheme.language.english import choose_encoder, needs_english
 from polytheme.language.parsed import holding
 from polytheme.model.codeframe import Codeframe
@@ -53,7 +53,7 @@ def fit[C: Corpus](
     # 1. Draw a sample, and cut it into segments.
     tally = corpus.tally(settings)
     texts, copies = draw(tally, settings)
-    coder = _new_coder(tally.texts, texts, encoder, settings)
+    coder = _new_coder(tally, texts, encoder, settings)
     segments = coder.segment(texts, progress)
     if (
         settings.method == "auto"
@@ -107,10 +107,13 @@ def fit[C: Corpus](
 
 
 def _new_coder(
-    texts: Sequence[str], sampled: Sequence[str], choice: EncoderChoice, settings: Settings
+    tally: Tally, sampled: Sequence[str], choice: EncoderChoice, settings: Settings
 ) -> Coder:
     """Return a coder that suits the texts' language and length, and has no clusters yet."""
-    encoder = choose_encoder(texts, choice, settings.language)
+    # The student learnt from sentences and is for the default method, so the rest keep MiniLM.
+    suits = settings.method == "auto" and not (settings.documents or settings.by)
+    quick = suits and tally.distinct > settings.most_without_student
+    encoder = choose_encoder(tally.texts, choice, settings.language, quick)
     if not encoder.english:
         if settings.by:
             raise needs_english("Finding themes by aspect")

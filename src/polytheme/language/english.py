@@ -9,6 +9,7 @@ from statistics import mode
 
 from polytheme.choices import LANGUAGES
 from polytheme.encoding.encoder import Encoder, EncoderChoice, open_encoder
+from polytheme.encoding.published import STUDENT_NAME
 from polytheme.errors import InputError, check_choice
 from polytheme.language.sentences import clean
 
@@ -66,9 +67,16 @@ def is_english(texts: Sequence[str], language: str, choice: EncoderChoice = None
     return foreign_language(texts, choice) is None if language == "auto" else language == "english"
 
 
-def choose_encoder(texts: Sequence[str], choice: EncoderChoice, language: str) -> Encoder:
-    """Return the user's encoder, or else the one that suits the texts' language."""
-    return open_encoder(choice, english=is_english(texts, language, choice))
+def choose_encoder(
+    texts: Sequence[str], choice: EncoderChoice, language: str, quick: bool = False
+) -> Encoder:
+    """Return the user's encoder, or else the one for the texts' language.
+
+    With `quick`, English texts get the student.
+    """
+    for_english = STUDENT_NAME if quick and choice is None else choice
+    english = is_english(texts, language, for_english)
+    return open_encoder(for_english if english else choice, english=english)
 
 
 def needs_english(what: str) -> InputError:

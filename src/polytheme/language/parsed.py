@@ -102,4 +102,4 @@ def _compressed(numbers: bytes) -> bytes:
 def _decompressed(data: bytes) -> Ints:
     inflate = zlib.decompressobj(_WINDOW)
     high = np.frombuffer(inflate.decompress(data), np.int8).astype(np.int16)
-    return (high << 8) + np.frombuffer(inflate.unused_data, np.uint8) - _MIDDLE
+    return np.asarray((high << 8) + np.frombuffer(inflate.unused_data, np.uint8) - _MIDDLE)

@@ -86,7 +86,7 @@ def _climb(heads: Ints) -> Ints:
 
 
 class Parser:
-    """The parser's network head, which works only on the default encoder's states."""
+    """The parser's network head, which works only on the states of the encoder it learnt on."""
 
     def __init__(self, path: Path) -> None:
         self._session = open_session(path)
@@ -111,6 +111,6 @@ class Parser:
 
 
 @cache
-def open_parser() -> Parser:
-    """Return the parser that ships with the package."""
-    return Parser(Path(__file__).with_name("parser.onnx"))
+def open_parser(of_student: bool) -> Parser:
+    """Return the parser of the student, or else that of MiniLM."""
+    return Parser(Path(__file__).with_name("student_parser.onnx" if of_student else "parser.onnx"))

@@ -43,7 +43,7 @@ def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> 
             fresh += batch
             done += sum(len(sentence.text) for sentence in batch)
             progress("Reading", done, total)
-        if not (encoder.is_default and encoder.english):
+        if not (encoder.has_heads and encoder.english):
             fresh = _encode_again(fresh, encoder)
         if scope:
             memory.keep(scope, {sentence.text: pack(sentence) for sentence in fresh})
@@ -54,7 +54,7 @@ def read_sentences(distinct: set[str], encoder: Encoder, progress: Progress) -> 
 
 def _parse(texts: list[str], bert: Bert) -> Iterator[list[Sentence]]:
     """Parse sentences. A statement's vector is the mean of its tokens in the same pass."""
-    parser, head = open_parser(), open_remark_head()
+    parser, head = open_parser(bert.is_student), open_remark_head(bert.is_student)
     ids = bert.tokenizer.ids(texts)
     starts = bert.tokenizer.starts(texts, ids)
 

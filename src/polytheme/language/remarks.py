@@ -18,7 +18,7 @@ _GRID = 256
 
 
 class RemarkHead:
-    """The network, which works only on the default encoder's states."""
+    """The network, which works only on the states of the encoder that it learnt on."""
 
     def __init__(self, path: Path) -> None:
         # Without an arena, its wide buffers leave holes in the heap that add up to 200 MB.
@@ -48,6 +48,7 @@ def unjudged(count: int) -> Floats:
 
 
 @cache
-def open_remark_head() -> RemarkHead:
-    """Return the head that ships with the package."""
-    return RemarkHead(Path(__file__).with_name("remarks.onnx"))
+def open_remark_head(of_student: bool) -> RemarkHead:
+    """Return the head of the student, or else that of MiniLM."""
+    name = "student_remarks.onnx" if of_student else "remarks.onnx"
+    return RemarkHead(Path(__file__).with_name(name))

@@ -29,7 +29,7 @@ from polytheme.model.wave import Wave
 from polytheme.segments.answer_segmenter import AnswerSegmenter
 from polytheme.segments.passage_segmenter import PassageSegmenter
 
-FORMAT = 6
+FORMAT = 7
 _KINDS = {layer.kind: layer for layer in (Layer, Rest, *OLD_LAYERS)}
 _PLAIN = (
     "clusters",
@@ -143,7 +143,7 @@ def _coder(header: Values, arrays: Values, encoder: Encoder) -> Coder:
     rule, dimensions = Rule(**header["rule"]), len(encoder.signature)
     statements = AnswerSegmenter(**header["statements"])
     sound = 0 < rule.threshold <= 1 and -2 <= rule.margin <= 2 and rule.long_text >= 0
-    sound &= 0 <= rule.crowding <= 10 and (encoder.is_default or not statements.focused)
+    sound &= 0 <= rule.crowding <= 10 and (encoder.has_heads or not statements.focused)
     _require(sound and statements.by in (None, *ASPECTS), "its rule is out of range")
     learnt = {name: tuple(words) for name, words in header["cleaner"].items() if words is not None}
     listed = [word for words in learnt.values() for word in words]

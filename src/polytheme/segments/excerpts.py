@@ -80,7 +80,7 @@ class Excerpts:
 
     def subjects(self, centres: Floats, usages: Sequence[Usage]) -> list[list[Fit]]:
         """Rank the catalogue's subjects for each cluster, if the catalogue can read its centre."""
-        if not (self.encoder.is_default and self.encoder.english):
+        if not (self.encoder.has_heads and self.encoder.english):
             return [[] for _ in usages]
         return rank_subjects(centres if self.focused else project(centres), usages)
 

@@ -45,7 +45,7 @@ class Statements(Segments):
 
     def are_feedback(self, settings: Settings) -> bool:
         """Whether they mostly praise or complain, and the subject space can read them."""
-        if not (len(self.owner) and self.encoder.is_default and self.encoder.english):
+        if not (len(self.owner) and self.encoder.has_heads and self.encoder.english):
             return False
         first = distinct_rows(self.vectors)[0]
         return bool(1 - np.mean(self.analysis.tones[first, NEUTRAL]) >= settings.opinion_share)
