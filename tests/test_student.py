@@ -38,6 +38,11 @@ def test_only_a_large_corpus_of_english_answers_gets_it(use_settings):
     assert encoder_of(pt.find_themes(TEXTS, language="other")) == "multilingual"
 
 
+def test_a_fit_allows_for_its_higher_cosines(found, hotel):
+    floors = [result.codeframe.coder.layers[0].scorer.floor for result in (hotel, found)]
+    assert floors[1] == pytest.approx(floors[0] + 0.02)
+
+
 def test_it_finds_the_themes_and_tones_that_minilm_does(found, hotel, answers):
     assert_valid(found, len(answers))
     assert pt.metrics.kappa(hotel.labels, found.labels) > 0.8

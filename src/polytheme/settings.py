@@ -31,6 +31,7 @@ class Settings:
 
     # Up to this many distinct answers, the seconds that the student saves are not worth its errors.
     most_without_student: int = 6_000
+    student_excess: float = 0.02  # its cosines of near texts are this much above MiniLM's
     # The sample has a fifth of the distinct texts, within these limits.
     sample_sizes: tuple[int, int] = (6_000, 20_000)
     # The other methods hold all pairs or are slow, so they get this many answers, or documents.

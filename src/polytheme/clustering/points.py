@@ -17,6 +17,12 @@ class Space(NamedTuple):
     diffusion_weight: float  # how much a point's position in the graph counts beside its meaning
     by_subject: bool = False  # whether it is the subject space, in which wording counts for little
 
+    def raised(self, by: float) -> Space:
+        """Return the space of vectors whose cosines are all higher by some amount."""
+        return self._replace(
+            unrelated=self.unrelated + by, related=self.related + by, floor=self.floor + by
+        )
+
 
 STATEMENT_SPACE = Space(0.25, 0.4, 0.38, 1)
 # Unrelated texts are a little nearer to each other there.

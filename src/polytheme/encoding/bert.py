@@ -63,6 +63,9 @@ class Bert:
         def work(rows: list[int]) -> T:
             return use(rows, *self.states(np.array([ids[row] for row in rows], np.int64)))
 
+        if len(batches) == 1:  # not worth starting a thread
+            yield work(batches[0])
+            return
         with ThreadPoolExecutor(thread_count()) as pool:
             # Leaving this loop early cancels the batches that have not started.
             yield from pool.map(work, batches)

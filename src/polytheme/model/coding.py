@@ -73,6 +73,8 @@ class Coding:
 
 def stack(codings: Sequence[Coding]) -> Coding:
     """Put the codings of successive batches together."""
+    if len(codings) == 1:
+        return codings[0]
     firsts = np.cumsum([0, *(coding.texts.shape[0] for coding in codings)])
     return Coding(
         vstack([coding.texts for coding in codings], format="csr"),

@@ -9,6 +9,7 @@ from scipy.sparse import csc_array
 from polytheme.arrays import Bools, Floats, Ints, distinct_rows
 from polytheme.clustering.points import SUBJECT_SPACE, Points
 from polytheme.encoding.encoder import Encoder
+from polytheme.encoding.published import STUDENT_NAME
 from polytheme.language.analysis import Analysis
 from polytheme.language.keywords import content_words
 from polytheme.language.parsed import Sentence
@@ -52,6 +53,8 @@ class Statements(Segments):
 
     def points(self, copies: Ints, settings: Settings) -> Points:
         space = SUBJECT_SPACE if self.focused else self.space
+        if self.encoder.origin == {"name": STUDENT_NAME}:
+            space = space.raised(settings.student_excess)
         return choose_points(self.analysis, copies, space, settings)
 
     def is_short(self, tokens: int) -> Bools:
